@@ -1,0 +1,1 @@
+"""The judge. It needs NumPy alone, imports only relatively, and ships to students."""

@@ -1,0 +1,13 @@
+"""Failures that are told to the user in one line, without a traceback."""
+
+
+class UserError(Exception):
+    """The command, or a file that it names, needs correcting."""
+
+
+class AuthorError(UserError):
+    """An assignment's source is at fault. The text names the file and the cause."""
+
+
+class Unreadable(Exception):
+    """One submission cannot be read. The rest of the class is still graded."""

@@ -1,0 +1,1 @@
+"""Grades one submission or a whole class, and keeps the results."""

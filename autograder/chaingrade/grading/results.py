@@ -1,0 +1,47 @@
+"""The records of `results.jsonl`. docs/results.md describes each field."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from chaingrade.intake.submission import Identity
+
+FORMAT = 1
+
+
+class ExerciseResult(Struct, frozen=True, kw_only=True):
+    name: str
+    status: Literal["passed", "carried", "failed", "not_attempted", "error", "timeout"]
+    score: float
+    max_score: float
+    mistake: str | None = None
+    cell: int | None = None
+    line: int | None = None
+    message: str = ""
+    file: str | None = None  # set when the line is in a helper module
+    code: str = ""  # the text of that line
+    example: str = ""  # a small input, with the expected and the returned value
+    override: str | None = None  # the instructor's reason for setting the score by hand
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    assignment: str
+    student: str
+    file: str
+    status: Literal["graded", "unreadable", "grader_error"]
+    score: float | None
+    max_score: float
+    message: str = ""
+    exercises: tuple[ExerciseResult, ...] = ()
+    confinement: str = ""
+    identity: Identity = Identity()
+    notes: tuple[str, ...] = ()  # things the instructor should look at
+
+
+class Listing(Struct, frozen=True):
+    """A stretch of the student's code, shown with the feedback: one cell, or one file."""
+
+    file: str
+    cell: int | None
+    text: str

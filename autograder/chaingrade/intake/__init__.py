@@ -1,0 +1,1 @@
+"""From files, zips and LMS downloads to programs that a worker can load."""

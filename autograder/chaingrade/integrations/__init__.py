@@ -1,0 +1,1 @@
+"""Routes into the grader from otter, nbgrader and pytest."""

@@ -1,0 +1,1 @@
+"""Feedback pages, the class report and gradebooks, all made from results."""

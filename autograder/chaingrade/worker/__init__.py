@@ -1,0 +1,1 @@
+"""Loads and calls student code under confinement. It knows no answer."""
