@@ -1,0 +1,108 @@
+"""One student's feedback page."""
+
+import re
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from markupsafe import Markup, escape
+
+from chaingrade.grading.results import ExerciseResult, Listing, Result
+from chaingrade.reports import pages
+
+LONGEST_STEM = 48  # characters; at four bytes each, a name still fits any file system
+# No disk folds one of these characters into another, by case or by normalisation.
+PLAIN_ID = re.compile(r"[a-z0-9가-힣][a-z0-9가-힣_.@-]*")
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+
+
+def page_name(student: str) -> str:
+    """The file name of a student's page. Distinct ids give distinct names on any disk."""
+    is_plain = len(student) <= LONGEST_STEM and PLAIN_ID.fullmatch(student)
+    if is_plain and not WINDOWS_DEVICE.match(student):
+        return f"{student}.html"
+    readable = re.sub(r"\W+", "_", student).strip("_")[:LONGEST_STEM]
+    digest = sha256(student.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+    return f"{readable or 'student'}~{digest}.html"  # no plain id holds a tilde
+
+
+class _Finding(NamedTuple):
+    """What the page says about an exercise, beyond its own record."""
+
+    exercise: ExerciseResult
+    mistake: str
+    place: str
+    anchor: str  # the id of the blamed line; empty if no listing holds it
+
+
+def render_feedback(result: Result, listings: Sequence[Listing], lang: str) -> str:
+    """One self-contained HTML page. It leaves out what is meant for the instructor alone."""
+    texts = pages.texts(lang)
+    blamed: dict[tuple[str, int | None], list[ExerciseResult]] = {}
+    for exercise in result.exercises:
+        if exercise.line is not None:
+            blamed.setdefault((exercise.file or "", exercise.cell), []).append(exercise)
+
+    code: list[str] = []
+    anchors: dict[str, str] = {}
+    for number, listing in enumerate(listings):
+        if listing.text.strip():
+            exercises = blamed.get((listing.file, listing.cell), [])
+            html, marked = _listing_html(listing, f"code-{number}", exercises)
+            title = _place(listing.file, listing.cell, None, result, texts)
+            code.append(f"<h3>{escape(title)}</h3>{html}")
+            anchors.update(marked)
+
+    findings = [
+        _Finding(
+            exercise,
+            pages.mistake_name(exercise.mistake, lang) if exercise.mistake else "",
+            _place(exercise.file, exercise.cell, exercise.line, result, texts)
+            if exercise.line or exercise.cell
+            else "",
+            anchors.get(exercise.name, ""),
+        )
+        for exercise in result.exercises
+    ]
+    return pages.render(
+        "feedback",
+        lang,
+        result=result,
+        findings=findings,
+        right=sum(exercise.status in pages.FULL_CREDIT for exercise in result.exercises),
+        code=Markup("".join(code)),
+    )
+
+
+def _place(
+    file: str | None, cell: int | None, line: int | None, result: Result, texts: Mapping[str, str]
+) -> str:
+    """Such as "cell 14, line 3" or "helpers.py, line 3"."""
+    parts = [file or result.file] if file or cell is None else []
+    if cell is not None:
+        parts.append(texts["place.cell"].format(cell=cell))
+    if line is not None:
+        parts.append(texts["place.line"].format(line=line))
+    return ", ".join(parts)
+
+
+def _listing_html(
+    listing: Listing, prefix: str, blamed: Sequence[ExerciseResult]
+) -> tuple[str, dict[str, str]]:
+    """A numbered listing, and by exercise, the id of each line that it marks.
+
+    Escaping the text whole is many times quicker than a template's loop over its lines.
+    """
+    # Only these end a line for Python; str.splitlines knows more, and would shift the numbers.
+    text = str(escape(listing.text)).replace("\r\n", "\n").replace("\r", "\n")
+    lines = ("<li>" + text.rstrip("\n").replace("\n", "\n<li>")).split("\n")
+    anchors = {}
+    for exercise in blamed:
+        if exercise.line and 1 <= exercise.line <= len(lines):
+            anchor = anchors[exercise.name] = f"{prefix}-{exercise.line}"
+            name = escape(exercise.name)
+            content = lines[exercise.line - 1].partition(">")[2]
+            lines[exercise.line - 1] = (
+                f'<li id="{anchor}" class="blamed">{content}<a href="#exercise-{name}">↑ {name}</a>'
+            )
+    return '<ol class="listing">' + "\n".join(lines) + "</ol>", anchors

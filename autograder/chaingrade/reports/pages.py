@@ -1,0 +1,80 @@
+"""What the feedback page and the class report share: templates, texts and vocabulary."""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from chaingrade.check.catalog import load_texts
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+FOLDER = Path(__file__).parent
+TEMPLATES = FOLDER / "templates"
+SYMBOLS = {
+    "passed": "✓",
+    "carried": "↳",
+    "failed": "✗",
+    "error": "!",
+    "timeout": "∞",
+    "not_attempted": "–",
+}
+FULL_CREDIT = ("passed", "carried")
+
+
+def texts(lang: str) -> Mapping[str, str]:
+    return load_texts(FOLDER, lang)
+
+
+def points(value: float) -> str:
+    """A score as a person writes it: 3, 2.5, 0.33."""
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def mistake_name(kind: str, lang: str) -> str:
+    """A kind of mistake in plain words. One that the catalog lacks keeps its own name."""
+    return texts(lang).get(f"mistake.{kind}", kind)
+
+
+def render(page: str, lang: str, **context: Any) -> str:
+    """The template `<page>.html` as one self-contained document."""
+    template = _environment().get_template(f"{page}.html")
+    html = template.render(context, lang=lang, t=texts(lang), **_assets(page))
+    # A file name or a message may hold lone surrogates, which no file can.
+    return html.encode("utf-8", "replace").decode("utf-8")
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # slow to import
+
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=StrictUndefined,
+    )
+    environment.globals = {"symbols": SYMBOLS}
+    environment.filters["points"] = points
+    return environment
+
+
+@cache
+def _assets(page: str) -> dict[str, Markup]:
+    """The page's style and script, and a policy that lets nothing else load or run."""
+    style = "".join((TEMPLATES / f"{name}.css").read_text("utf-8") for name in ("base", page))
+    style = re.sub(r"/\*.*?\*/|\n *", "", style, flags=re.DOTALL)
+    policy = "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'"
+    script = ""
+    if (path := TEMPLATES / f"{page}.js").exists():
+        script = path.read_text("utf-8")
+        policy += f"; script-src 'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
+    return {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
