@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from hashlib import sha256
-from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
@@ -26,15 +26,6 @@ def page_name(student: str) -> str:
     return f"{readable or 'student'}~{digest}.html"  # no plain id holds a tilde
 
 
-class _Finding(NamedTuple):
-    """What the page says about an exercise, beyond its own record."""
-
-    exercise: ExerciseResult
-    mistake: str
-    place: str
-    anchor: str  # the id of the blamed line; empty if no listing holds it
-
-
 def render_feedback(result: Result, listings: Sequence[Listing], lang: str) -> str:
     """One self-contained HTML page. It leaves out what is meant for the instructor alone."""
     texts = pages.texts(lang)
@@ -53,24 +44,28 @@ def render_feedback(result: Result, listings: Sequence[Listing], lang: str) -> s
             code.append(f"<h3>{escape(title)}</h3>{html}")
             anchors.update(marked)
 
-    findings = [
-        _Finding(
-            exercise,
-            pages.mistake_name(exercise.mistake, lang) if exercise.mistake else "",
-            _place(exercise.file, exercise.cell, exercise.line, result, texts)
-            if exercise.line or exercise.cell
-            else "",
-            anchors.get(exercise.name, ""),
-        )
-        for exercise in result.exercises
-    ]
+    sections = []
+    for exercise in result.exercises:
+        place = ""
+        if exercise.line or exercise.cell:
+            place = _place(exercise.file, exercise.cell, exercise.line, result, texts)
+        sections.append(_exercise_html(exercise, place, anchors.get(exercise.name), lang))
+    right = sum(exercise.status in pages.FULL_CREDIT for exercise in result.exercises)
     return pages.render(
         "feedback",
         lang,
         result=result,
-        findings=findings,
-        right=sum(exercise.status in pages.FULL_CREDIT for exercise in result.exercises),
+        summary=texts["feedback.right"].format(right=right, total=len(sections)),
+        exercises=Markup("".join(sections)),
         code=Markup("".join(code)),
+    )
+
+
+@lru_cache(maxsize=256)  # most of a class has the same record for an exercise
+def _exercise_html(exercise: ExerciseResult, place: str, anchor: str | None, lang: str) -> str:
+    mistake = pages.mistake_name(exercise.mistake, lang) if exercise.mistake else ""
+    return pages.fragment(
+        "exercise", lang, exercise=exercise, mistake=mistake, place=place, anchor=anchor
     )
 
 

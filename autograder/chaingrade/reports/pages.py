@@ -42,10 +42,14 @@ def mistake_name(kind: str, lang: str) -> str:
     return texts(lang).get(f"mistake.{kind}", kind)
 
 
+def fragment(name: str, lang: str, **context: Any) -> str:
+    """The template `<name>.html`, filled in. It finds the catalog's texts in `t`."""
+    return _environment().get_template(f"{name}.html").render(context, lang=lang, t=texts(lang))
+
+
 def render(page: str, lang: str, **context: Any) -> str:
     """The template `<page>.html` as one self-contained document."""
-    template = _environment().get_template(f"{page}.html")
-    html = template.render(context, lang=lang, t=texts(lang), **_assets(page))
+    html = fragment(page, lang, **context, **_assets(page))
     # A file name or a message may hold lone surrogates, which no file can.
     return html.encode("utf-8", "replace").decode("utf-8")
 

@@ -1,0 +1,180 @@
+import shutil
+import unicodedata
+
+import pytest
+
+from chaingrade.grading.results import ExerciseResult, Listing, Result
+from chaingrade.intake.submission import Identity
+from chaingrade.reports.class_report import write_report
+from chaingrade.reports.feedback import page_name, render_feedback
+
+playwright = pytest.importorskip("playwright.sync_api")
+CHROMIUM = shutil.which("chromium")
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium on PATH")
+
+MARKUP = "\"'></title></script></pre><!--<img src=x onerror=alert(1)>&amp;{{7*7}}"
+CODE = [Listing("", None, "# filler\n" * 199 + "return -x\n")]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page(offline=True)
+    page.set_default_timeout(10_000)
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert errors == []
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    """Write a report, with feedback for its first student, and open it."""
+
+    def show(results, lang="en", notices=(), listings=CODE):
+        (tmp_path / "feedback").mkdir()
+        for result in results[:1]:
+            path = tmp_path / "feedback" / page_name(result.student)
+            path.write_text(render_feedback(result, listings, lang), "utf-8")
+        write_report(results, tmp_path / "report.html", lang, notices)
+        page.goto((tmp_path / "report.html").as_uri())
+
+    return show
+
+
+def student(id, score=3, name="", late=False, notes=(), **fields):
+    if score is not None and score < 3:
+        fields = {"status": "failed", "mistake": "sign", "line": 200, "code": "return -x"} | fields
+    fields = {"name": "gradient_descent_step", "status": "passed", "max_score": 3} | fields
+    return Result(
+        assignment="backprop",
+        student=id,
+        file=f"{id}.py",
+        status="unreadable" if score is None else "graded",
+        score=score,
+        max_score=3,
+        exercises=() if score is None else (ExerciseResult(score=score, **fields),),
+        identity=Identity(name=name, late=late),
+        notes=notes,
+    )
+
+
+def ids(page):
+    return page.locator("#roster tbody th").all_text_contents()
+
+
+def sort_by(page, column):
+    page.locator("#roster").get_by_role("button", name=column).press("Enter")
+    return ids(page)
+
+
+def test_sorting_by_keyboard(page, show):
+    show([student("s10", 0), student("s2", None), student("s9", late=True), student("s1", 1.5)])
+    assert ids(page) == ["s1", "s2", "s9", "s10"]
+    assert sort_by(page, "Score") == ["s10", "s1", "s9", "s2"]
+    assert sort_by(page, "Score") == ["s9", "s1", "s10", "s2"]
+    assert sort_by(page, "gradient_descent_step") == ["s10", "s1", "s9", "s2"]
+    assert sort_by(page, "Late")[0] == "s9"
+    scores = page.locator("#roster .score").all_text_contents()
+    assert scores == ["3", "0", "1.5", "No score"]
+
+
+def test_search_ignores_case_and_how_hangul_is_stored(page, show):
+    decomposed = unicodedata.normalize("NFD", "학생 01")
+    show([student("a", name=decomposed), student("b", name="Student 02", notes=("Two files",))])
+    for query, found in {"학생": ["a"], "02 STUDENT": ["b"], "files": ["b"], "(": []}.items():
+        page.fill("#search", query)
+        assert ids(page) == found
+
+
+def test_a_mistake_or_concern_leads_to_its_students(page, show):
+    show([student("a", 0), student("b", 0, mistake=None), student("c", None), student("d", 1)])
+    page.locator("#mistakes button").first.click()
+    assert ids(page) == ["a", "d"]
+    page.locator("#mistakes button").last.click()
+    assert ids(page) == ["b"]
+    page.click("#concerns button")
+    assert ids(page) == ["c"]
+    page.click("#filter")
+    assert ids(page) == ["a", "b", "c", "d"]
+
+
+def test_ten_thousand_students_show_a_page_at_a_time(page, show):
+    show([student(f"s{n}") for n in range(10_000)])
+    assert ids(page) == [f"s{n}" for n in range(50)]
+    page.click("#next")
+    assert page.inner_text("#range") == "51–100 of 10000"
+    page.fill("#search", "s9999")
+    page.press("#next", "Enter")
+    assert ids(page) == ["s9999"]
+
+
+def test_an_empty_class(page, show):
+    show([])
+    assert page.inner_text("#range") == "No students to show"
+
+
+def test_the_table_leads_to_feedback_and_on_to_the_line(page, show):
+    show([student("학생 #1?", 0)])
+    page.click("#roster tbody a")
+    page.get_by_role("link", name="line 200").click()
+    line = page.locator(":target")
+    playwright.expect(line).to_be_in_viewport()
+    assert line.inner_text().startswith("return -x")
+
+
+def test_markup_stays_text(page, show):
+    fields = {key: f"{key}{MARKUP}" for key in ("mistake", "message", "code")}
+    only_in_feedback = {key: f"{key}{MARKUP}" for key in ("example", "override", "file")}
+    result = student(
+        f"id{MARKUP}", 0, f"name{MARKUP}", notes=(f"note{MARKUP}",), **fields, **only_in_feedback
+    )
+    listing = Listing(f"helper{MARKUP}", None, f"listing{MARKUP}")
+
+    def assert_shown_as_text(*keys):
+        text = page.inner_text("main")
+        assert [key for key in keys if f"{key}{MARKUP}" not in text] == []
+        assert page.locator("img").count() == 0
+
+    show([result], notices=[f"notice{MARKUP}"], listings=[listing])
+    page.click("#mistakes button")
+    assert ids(page) == [f"id{MARKUP}"]
+    assert_shown_as_text("id", "name", "note", "notice", *fields)
+    page.click("#roster tbody a")
+    page.wait_for_url("**/feedback/*")
+    assert_shown_as_text("id", "name", "helper", "listing", *fields, *only_in_feedback)
+    assert page.title() == f"backprop · id{MARKUP}"
+
+
+def test_the_policy_stops_any_other_script(page, show):
+    def runs_a_new_script():
+        return page.evaluate("""() => {
+            const script = document.createElement("script");
+            script.textContent = "window.ran = true";
+            document.body.append(script);
+            return window.ran === true;
+        }""")
+
+    assert runs_a_new_script()  # on a blank page
+    show([student("s01")])
+    assert not runs_a_new_script()
+    page.click("#roster tbody a")
+    page.wait_for_url("**/feedback/*")
+    assert not runs_a_new_script()
+
+
+@pytest.mark.parametrize("lang", ["en", "ko"])
+def test_pages_fit_a_narrow_screen(page, show, lang):
+    page.set_viewport_size({"width": 320, "height": 640})
+    long = "x" * 300
+    show([student(long, 0, long, notes=(long,), message=long, code=long, example=long)], lang)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    page.click("#roster tbody a")
+    page.wait_for_url("**/feedback/*")
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
