@@ -225,6 +225,7 @@ def _tell_apart(drafts: list[Draft]) -> None:
     """Rename everyone who shares a name, so that no override or gradebook row picks one."""
     alike = defaultdict(list)
     for draft in drafts:
+        draft.student = " ".join(draft.student.split()) or draft.file  # as a spreadsheet shows it
         alike[draft.student.casefold()].append(draft)
     taken = {draft.student for draft in drafts}
     for group in alike.values():

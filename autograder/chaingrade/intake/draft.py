@@ -23,6 +23,6 @@ class Draft:
         self.file = self.file or ", ".join(entry.name for entry in self.entries)
 
 
-def some(names: Sequence[str], limit: int = 10) -> str:
+def some(names: Sequence[str], limit: int = 10, separator: str = ", ") -> str:
     more = f" and {len(names) - limit} more" if len(names) > limit else ""
-    return ", ".join(names[:limit]) + more
+    return separator.join(names[:limit]) + more

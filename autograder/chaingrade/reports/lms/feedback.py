@@ -1,0 +1,93 @@
+"""A zip of feedback that Canvas or Moodle hands to each student."""
+
+import io
+import json
+import os
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from chaingrade.files import replacing
+from chaingrade.grading.results import Result
+from chaingrade.intake.submission import Identity
+
+FEEDBACK_ZIP = "upload-feedback.zip"
+
+
+def write_feedback_zip(
+    results: Iterable[Result], page_of: Callable[[Result], Path], out: Path
+) -> Path | None:
+    """Write `out/upload-feedback.zip`, unless no result came from Canvas or Moodle."""
+    path = out / FEEDBACK_ZIP
+    if iter(results) is results:
+        results = list(results)
+    # An id that two submissions share would send one person's feedback to another.
+    uses = Counter((r.identity.lms, r.identity.id) for r in results if _entry_name(r.identity))
+    if 1 not in uses.values():
+        path.unlink(missing_ok=True)
+        return None
+    with replacing(path) as partial, zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
+        for result in results:
+            name = _entry_name(result.identity)
+            if name and uses[result.identity.lms, result.identity.id] == 1:
+                _add(archive, name, _content(result, page_of, os.path.splitext(name)[1].lower()))
+    return path
+
+
+def _entry_name(identity: Identity) -> str | None:
+    if identity.lms == "moodle":
+        name = re.sub(r"[_/\\]", " ", identity.name).lstrip(".~ ") or "Participant"
+        return f"{name}_{identity.id}_assignsubmission_file_/feedback.html"
+    if identity.lms != "canvas" or not identity.attachment:
+        return None
+    attachment, _, file = identity.attachment.partition("_")
+    if file.rpartition("_")[2].startswith("link") or re.search(r"[/\\]", file):
+        file = "feedback" + os.path.splitext(file)[1]  # Canvas would skip it as a URL submission
+    if identity.id.startswith("anon_"):
+        return f"{identity.id}_{attachment}_{file}"
+    # Canvas takes the first two numbers in the name for the ids.
+    misleads = any(piece.isdigit() or piece == "anon" for piece in identity.name.split("_"))
+    name = "student" if misleads or not identity.name else identity.name
+    return f"{name}_{identity.id}_{attachment}_{file}"
+
+
+def _content(result: Result, page_of: Callable[[Result], Path], suffix: str) -> bytes:
+    """Canvas renames feedback to the student's own file name, so it must be of that type."""
+    if suffix == ".html":
+        return page_of(result).read_bytes()
+    if suffix == ".zip":
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            _add(archive, "feedback.html", page_of(result).read_bytes())
+        return buffer.getvalue()
+    lines = _as_lines(result)
+    if suffix == ".ipynb":
+        # An indented block is code to Markdown, so nothing in it is markup.
+        cell = {"cell_type": "markdown", "metadata": {}, "source": [f"    {x}\n" for x in lines]}
+        notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+        return json.dumps(notebook, ensure_ascii=False, indent=1).encode()
+    prefix = "# " if suffix == ".py" else ""
+    return "".join(f"{prefix}{line}".rstrip() + "\n" for line in lines).encode()
+
+
+def _as_lines(result: Result) -> list[str]:
+    """The feedback as plain text. Its only words are the result's, so it keeps their language."""
+    score = "-" if result.score is None else f"{result.score:g}"
+    # Python looks for an encoding in the first two lines, so they hold no student's text.
+    lines = [f"{result.assignment}: {score} / {result.max_score:g}", ""]
+    if result.message:
+        lines += [*result.message.splitlines(), ""]
+    for exercise in result.exercises:
+        lines.append(f"{exercise.name}: {exercise.score:g} / {exercise.max_score:g}")
+        code = exercise.code and f"> {exercise.code.strip()}"
+        for text in (exercise.override, code, exercise.message, exercise.example):
+            lines += [f"    {line}" for line in (text or "").splitlines()]
+    return ["".join(c if c.isprintable() else " " for c in line) for line in lines]
+
+
+def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
+    info = zipfile.ZipInfo(name)  # undated, so that a rerun writes the same bytes
+    info.external_attr = 0o644 << 16
+    archive.writestr(info, data, zipfile.ZIP_DEFLATED)

@@ -1,0 +1,122 @@
+"""The grades to upload. A row is written only when one submission is surely that student's."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from chaingrade.grading.results import Result
+from chaingrade.intake.draft import some
+from chaingrade.reports.lms.gradebook import Gradebook, Student, letters
+from chaingrade.reports.spreadsheet import Cell, fold, write_table
+
+UPLOAD = "upload.csv"
+NAMES_PER_LINE = 200
+
+
+def write_upload(gradebook: Gradebook, results: Iterable[Result], out: Path) -> list[str]:
+    """Write `out/upload.csv`. Returns lines for the instructor: what it holds, and whom not."""
+    roster = _Roster(gradebook)
+    claims: dict[int, list[tuple[str, float | None]]] = defaultdict(list)
+    doubtful: set[int] = set()
+    unmatched, ambiguous = [], []
+    for result in results:
+        team = roster.team(result)
+        rows = team or roster.rows(result)
+        if not rows:
+            unmatched.append(result.student)
+        elif len(rows) > 1 and not team:
+            fits = " or ".join(str(gradebook.students[row]) for row in rows)
+            ambiguous.append(f"{result.student} could be {fits}")
+            doubtful.update(rows)
+        else:
+            share = None if result.score is None else result.score / (result.max_score or 1)
+            for row in rows:
+                claims[row].append((result.student, share))
+
+    upload: list[list[Cell]] = []
+    missing, ungraded, kept, replaced = [], [], [], []
+    for row, student in enumerate(gradebook.students):
+        work = claims[row]
+        if student.kept:
+            kept.append(f"{student}: {student.kept}")
+        elif len(work) > 1:
+            ambiguous.append(f"{student} fits {' and '.join(name for name, _ in work)}")
+        elif not work:
+            missing += [] if row in doubtful else [str(student)]
+        elif (share := work[0][1]) is None:
+            ungraded.append(work[0][0])
+        else:
+            # Moodle skips a grade that rounding has pushed past the maximum.
+            grade = min(round(share * student.maximum, 2), student.maximum)
+            cells: list[Cell] = [*student.cells]
+            cells[gradebook.column] = grade
+            upload.append(cells)
+            if _changes(student, grade):
+                replaced.append(f"{student}: {student.grade!r} to {grade:g}")
+    write_table(out / UPLOAD, [gradebook.header, *upload])
+
+    lists = {
+        "Missing, with no submission": missing,
+        "Unmatched, with no row in the gradebook": unmatched,
+        "Ambiguous, so left out": ambiguous,
+        "Ungraded, so left out": ungraded,
+        "Left as they are": kept,
+        "Grades that the upload changes": replaced,
+    }
+    return [
+        f"{out / UPLOAD} holds {gradebook.header[gradebook.column]!r} "
+        f"for {len(upload)} of {len(gradebook.students)} students.",
+        *(
+            f"{title} ({len(names)}): {some(names, NAMES_PER_LINE, '; ')}"
+            for title, names in lists.items()
+            if names
+        ),
+    ]
+
+
+def _changes(student: Student, grade: float) -> bool:
+    try:
+        return float(student.grade.replace(",", ".")) != grade
+    except ValueError:
+        return student.grade not in ("", "-")
+
+
+class _Roster:
+    """Finds the rows of a gradebook that a result could belong to."""
+
+    def __init__(self, gradebook: Gradebook) -> None:
+        self.lms, self.students = gradebook.lms, gradebook.students
+        self.by_id: dict[str, list[int]] = defaultdict(list)
+        self.by_login: dict[str, list[int]] = defaultdict(list)
+        self.by_group: dict[str, list[int]] = defaultdict(list)
+        for row, student in enumerate(self.students):
+            self.by_id[student.id].append(row)
+            self.by_group[letters(student.group)].append(row)
+            for login in student.logins:
+                self.by_login[login].append(row)
+
+    def rows(self, result: Result) -> list[int]:
+        identity = result.identity
+        if identity.lms == self.lms == "canvas":
+            return self.by_id[identity.id]
+        if identity.lms == self.lms == "moodle":
+            return [row for row in self.by_id[identity.id] if self._is_named(row, identity.name)]
+        if identity.lms in ("canvas", "moodle"):
+            return []  # its ids mean nothing to another LMS
+        keys = [identity.id, identity.email] if identity.lms else [result.student]
+        rows = {row for key in keys for row in self.by_login[fold(key)]}
+        if self.lms == "canvas" and identity.lms in ("", "nbgrader"):
+            rows.update(self.by_id[fold(result.student)])
+        return sorted(rows)
+
+    def team(self, result: Result) -> list[int]:
+        """The members, when Moodle names a folder after a group and the group's id."""
+        name = letters(result.identity.name)
+        if not name or result.identity.lms != "moodle" or self.rows(result):
+            return []
+        return self.by_group[name]
+
+    def _is_named(self, row: int, name: str) -> bool:
+        """The number alone proves nothing: it may be a group's, or another assignment's."""
+        student = self.students[row]
+        return letters(name) in (letters(student.name), letters(student.group + student.name))
