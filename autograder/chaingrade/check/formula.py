@@ -1,7 +1,7 @@
 """Functions as data, for exercises that take a function."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, wraps
 from types import CodeType
 from typing import Any
 
@@ -17,6 +17,7 @@ class Formula:
     def function(self, overused: list[str]) -> Callable[..., Any]:
         """A fresh callable, which reports to `overused` when it goes past the limit."""
         plain = eval(_compiled(self.text), {"np": np, **self.constants})
+        plain.formula = self  # shows whether a list of functions was reordered
         if self.limit is None:
             return plain
         remaining = self.limit
@@ -28,7 +29,7 @@ class Formula:
                 overused.append(self.text)
             return plain(*args)
 
-        return counted
+        return wraps(plain)(counted)
 
 
 @cache

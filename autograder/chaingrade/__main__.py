@@ -1,0 +1,5 @@
+import sys
+
+from chaingrade.cli import main
+
+sys.exit(main())

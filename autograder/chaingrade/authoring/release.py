@@ -1,0 +1,101 @@
+"""Everything that students get, made from an allow-list."""
+
+import base64
+import hashlib
+import io
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from chaingrade.assignment.keys import PUBLIC, make_key
+from chaingrade.assignment.source import PACKAGE, Assignment, load_assignment
+from chaingrade.authoring import build
+from chaingrade.check.catalog import LANGUAGES
+from chaingrade.check.kit import Kit
+from chaingrade.check.record import dumps, record
+from chaingrade.errors import UserError
+from chaingrade.files import write_text
+
+TEMPLATES = Path(__file__).parent / "handout"
+EXPORTS = "\n".join(
+    f"{name} = _kit.{name}"
+    for name in "check hint ready figure show_graph show_gradient main exercises problem".split()
+)
+LEDGER = ".chaingrade-release"
+
+
+def _template(name: str) -> str:
+    return (TEMPLATES / name).read_text(encoding="utf-8")
+
+
+def kit_contents(assignment: Assignment, lang: str) -> dict[str, str]:
+    """The judge's code, the public key, and the texts that feedback and hints need."""
+    check = PACKAGE / "check"
+    code = [*sorted(check.glob("*.py")), check / f"{lang}.txt"]
+    texts = {
+        key: text
+        for key, text in assignment.own_texts(lang).items()
+        if key.partition(".")[0] in assignment.exercises and "." in key and ".doc" not in key
+    }
+    return {
+        **{path.name: path.read_text(encoding="utf-8") for path in code},
+        **record(make_key(assignment, PUBLIC)),
+        "the-texts.json": dumps([lang, texts]),
+    }
+
+
+def kit_module(assignment: Assignment, lang: str) -> str:
+    """The kit as one file, so that Colab needs a single upload."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, text in kit_contents(assignment, lang).items():
+            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+    return _template("kit.py.txt").format(
+        name=assignment.name,
+        digest=hashlib.sha256(buffer.getvalue()).hexdigest()[:12],
+        archive=base64.b64encode(buffer.getvalue()).decode(),
+        exports=EXPORTS,
+    )
+
+
+def installed_kit(name: str, lang: str) -> Kit:
+    """The kit made on the spot from the installed package, for working inside the repository."""
+    assignment = load_assignment(name)
+    return Kit(make_key(assignment, PUBLIC), assignment.texts(lang))
+
+
+def student_files(assignment: Assignment, lang: str) -> dict[str, str]:
+    name = assignment.name
+    guides = {
+        f"GUIDE.{each}.md": _template(f"GUIDE.{each}.md")
+        .replace("backprop", name)
+        .replace(" relu ", f" {next(iter(assignment.exercises))} ")
+        for each in LANGUAGES
+    }
+    return {
+        f"{name}.ipynb": build.notebook(assignment, lang),
+        f"{name}.py": build.script(assignment, lang),
+        f"test_{name}.py": _template("test.py.txt").format(name=name),
+        f"{build.kit_name(assignment)}.py": kit_module(assignment, lang),
+        **guides,
+    }
+
+
+def write_student_folder(out: Path, files: Mapping[str, str]) -> Path:
+    """Write `out/student`. A file that someone has worked in since its release is never lost."""
+    folder, ledger = out / "student", out / LEDGER
+    released = set(ledger.read_text().split()) if ledger.exists() else set()
+    digests = {name: _digest(text.encode()) for name, text in files.items()}
+    for name, digest in digests.items():
+        path = folder / name
+        if path.exists() and _digest(path.read_bytes()) not in (digest, *released):
+            raise UserError(f"{path} has been edited; move it away, or choose another --out")
+    folder.mkdir(parents=True, exist_ok=True)
+    write_text(ledger, "\n".join(sorted(released.union(digests.values()))))
+    for name, text in files.items():
+        write_text(folder / name, text)
+    return folder
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

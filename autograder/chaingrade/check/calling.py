@@ -1,0 +1,197 @@
+"""Calls a function on fresh copies of its inputs, and reports what happened as plain data."""
+
+import os
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .formula import Formula
+
+HARNESS_FILE = "<harness>"
+LIBRARY_FILES = (
+    *(os.path.dirname(path) + os.sep for path in (os.__file__, np.__file__, __file__)),
+    *(HARNESS_FILE, "<formula>", "<frozen", "<stand-in>"),
+)
+MAX_ENTRIES = 20_000  # no exercise returns this much
+MAX_TEXT = 300
+# Restoring a point by arithmetic, as in x += h; x -= h, leaves about this much.
+RESIDUE = 1e-12
+EDIT_SECONDS = 0.1
+
+Timer = Callable[[float], AbstractContextManager[Any]]
+Patch = tuple[str, CodeType]  # a function's name, and other code for it
+
+
+class OutOfTime(BaseException):
+    """Raised inside student code. `except Exception` does not swallow it."""
+
+
+class Crash(NamedTuple):
+    error: str
+    text: str = ""
+    frames: tuple[tuple[str, int], ...] = ()  # the student's files and lines, outermost first
+    shapes: tuple[tuple[str, tuple[int, ...]], ...] = ()  # the innermost frame's arrays
+    missing: str = ""  # the name or module that was not found
+
+
+class Outcome(NamedTuple):
+    value: Any = None
+    crash: Crash | None = None
+    mutated: tuple[int, ...] = ()  # positions of overwritten arguments
+    overused: bool = False
+
+
+def fresh(value: Any, overused: list[str]) -> Any:
+    """A copy of an input that the callee may spoil, with formulas made callable."""
+    kind = type(value)
+    if kind is np.ndarray:
+        return value.copy()
+    if kind is list or kind is tuple:
+        return kind([fresh(item, overused) for item in value])
+    if kind is dict:
+        return {name: fresh(item, overused) for name, item in value.items()}
+    return value.function(overused) if kind is Formula else value
+
+
+def _changed(before: Any, after: Any) -> bool:
+    kind = type(before)
+    if kind is Formula:
+        return getattr(after, "formula", None) is not before
+    if type(after) is not kind:
+        return True
+    if kind is np.ndarray:
+        if before.shape != after.shape:
+            return True
+        return before.tobytes() != after.tobytes() and not np.allclose(
+            after, before, rtol=RESIDUE, atol=RESIDUE
+        )
+    if kind is list or kind is tuple:
+        return len(before) != len(after) or any(map(_changed, before, after))
+    if kind is dict:
+        return before.keys() != after.keys() or any(_changed(before[k], after[k]) for k in before)
+    return before is not after and before != after
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """`value` as numbers, arrays, lists and dicts. Anything else becomes its type's name."""
+    if isinstance(value, (np.ndarray, np.generic)):
+        array = np.asarray(value)
+        code = array.dtype.kind
+        if array.size > MAX_ENTRIES:
+            return f"array {array.shape}"
+        if code in "fiub":
+            if array.ndim == 0:
+                return plain(array.item(), depth) if code != "f" else float(array)
+            # A copy, since a later call may write to the array that this one returned.
+            return array.astype(np.float64 if code == "f" else np.int64, order="C")
+        return plain(array.tolist(), depth)
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, int) and abs(value) < 2**63:
+        return int(value)
+    if isinstance(value, str):
+        return _printable(value)
+    if isinstance(value, (list, tuple, deque, dict)):
+        if depth < 6 and len(value) <= MAX_ENTRIES:
+            if isinstance(value, dict):
+                return {_printable(str(k)): plain(item, depth + 1) for k, item in value.items()}
+            return [plain(item, depth + 1) for item in value]
+    elif isinstance(value, complex):
+        return value.real if value.imag == 0 else "complex"
+    elif hasattr(value, "__float__"):
+        return float(value)
+    return type(value).__name__
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text[:MAX_TEXT])
+
+
+def describe(error: BaseException) -> Crash:
+    frames = [
+        (frame, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not frame.f_code.co_filename.startswith(LIBRARY_FILES)
+    ]
+    variables = frames[-1][0].f_locals if frames else {}
+    shapes = [(k, v.shape) for k, v in variables.items() if type(v) is np.ndarray]
+    try:
+        text = str(error)
+    except Exception:
+        text = ""
+    missing = error.name if isinstance(error, (NameError, ImportError)) else None
+    return Crash(
+        "MemoryError" if isinstance(error, MemoryError) else _printable(type(error).__name__),
+        _printable(text),
+        tuple((frame.f_code.co_filename, line or 0) for frame, line in frames[-20:]),
+        tuple(shapes[:50]),
+        missing or "",
+    )
+
+
+def call(function: Any, args: Sequence[Any], harness: Callable[..., Any] | None) -> Outcome:
+    overused: list[str] = []
+    copies = [fresh(arg, overused) for arg in args]
+    try:
+        value = plain(harness(function, *copies) if harness else function(*copies))
+        mutated = tuple([i for i, arg in enumerate(args) if _changed(arg, copies[i])])
+    except (OutOfTime, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        return Outcome(crash=describe(error))
+    return Outcome(value, None, mutated, bool(overused))
+
+
+class Namespaces(NamedTuple):
+    """The student's loaded code: the main namespace first, then their helper modules'."""
+
+    modules: Sequence[Mapping[str, Any]]
+    timer: Timer
+    seconds: float
+
+    def find(self, name: str) -> Any:
+        return next((m[name] for m in self.modules if callable(m.get(name))), None)
+
+    def run(
+        self,
+        name: str,
+        harness: Callable[..., Any] | None,
+        cases: Sequence[Sequence[Any]],
+        patch: Patch | None = None,
+    ) -> list[Outcome]:
+        """One outcome for each case. When time runs out, every outcome says so."""
+        function = self.find(name)
+        if function is None:
+            return [Outcome(crash=Crash("NameError", missing=name))] * len(cases)
+        seconds = self.seconds if patch is None else EDIT_SECONDS
+        try:
+            with self._patched(patch), self.timer(seconds):
+                return [call(function, args, harness) for args in cases]
+        except OutOfTime as error:
+            return [Outcome(crash=describe(error))] * len(cases)
+
+    @contextmanager
+    def _patched(self, patch: Patch | None) -> Iterator[None]:
+        # Swapping the code object reaches every alias of the function.
+        target = patch and next(_unwrapped(self.find(patch[0]), patch[1]), None)
+        if patch is None or target is None:
+            yield
+            return
+        original, target.__code__ = target.__code__, patch[1]
+        try:
+            yield
+        finally:
+            target.__code__ = original
+
+
+def _unwrapped(function: Any, code: CodeType) -> Iterator[FunctionType]:
+    """The plain functions, at or under a decorator, that can take `code`."""
+    layers: Iterable[Any] = (function, getattr(function, "__wrapped__", None))
+    for layer in layers:
+        if type(layer) is FunctionType and not layer.__closure__ and not code.co_freevars:
+            yield layer

@@ -1,0 +1,70 @@
+"""Exceptions and limits, restated in the lesson's terms."""
+
+import ast
+import re
+from collections.abc import Sequence
+
+from .calling import Crash
+from .catalog import Message, say
+from .definition import Definition
+from .key import Case
+from .relations import named_shape
+from .verdict import Finding
+
+# Crashes that the grader itself reports, and their messages.
+LIMITS = {
+    "OutOfTime": "crash.timeout",
+    "MemoryError": "crash.memory",
+    "Died": "crash.died",
+    "TooMuchOutput": "crash.output",
+    "TooMuchDisk": "crash.disk",
+    "NotImplementedError": "crash.leftover_raise",
+}
+MATRIX_PRODUCT = re.compile(r"matmul: .*mismatch|not aligned")
+BROADCAST = re.compile(r"broadcast")
+
+
+def restate(crash: Crash, case: Case, own: Sequence[Definition]) -> Finding:
+    location = crash.frames[-1] if crash.frames else None
+    messages: list[Message]
+    if crash.error in LIMITS:
+        messages = [say(LIMITS[crash.error])]
+    elif crash.error == "Rebound":
+        messages = [say("found.rebound", name=crash.missing)]
+    elif crash.error in ("ImportError", "ModuleNotFoundError") and crash.missing:
+        messages = [say("crash.import", module=crash.missing)]
+    elif crash.error == "ValueError" and MATRIX_PRODUCT.search(crash.text):
+        messages = [say("crash.matrix_product"), *_operands(crash, case, own)]
+    elif crash.error == "ValueError" and BROADCAST.search(crash.text):
+        messages = [say("crash.broadcast"), *_operands(crash, case, own)]
+    else:
+        error = f"{crash.error}: {crash.text}" if crash.text else crash.error
+        messages = [say("crash.raised", error=error)]
+        if crash.error in ("ValueError", "IndexError"):
+            messages += _operands(crash, case, own)
+    return Finding(None, messages, location)
+
+
+def _operands(crash: Crash, case: Case, own: Sequence[Definition]) -> list[Message]:
+    """The shape of each array on the failing line, as it is used there."""
+    if not crash.frames:
+        return []
+    file, line = crash.frames[-1]
+    shapes = dict(crash.shapes)
+    found: dict[str, Sequence[int]] = {}
+    transposed = set()
+    for node in (
+        node for definition in own if definition.file == file for node in definition.nodes
+    ):
+        if getattr(node, "lineno", None) != line:
+            continue
+        match node:
+            case ast.Attribute(value=ast.Name(id=name) as inner, attr="T") if name in shapes:
+                found[f"{name}.T"] = shapes[name][::-1]
+                transposed.add(inner)
+            case ast.Name(id=name, ctx=ast.Load()) if name in shapes and node not in transposed:
+                found[name] = shapes[name]
+    return [
+        say("crash.operand", name=name, shape=named_shape(shape, case.sizes))
+        for name, shape in found.items()
+    ]

@@ -1,0 +1,141 @@
+"""Which lines of a function an output depends on."""
+
+import ast
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from .definition import Definition, is_placeholder
+
+
+class Step(NamedTuple):
+    line: int
+    node: ast.AST
+    writes: set[str]
+    reads: set[str]
+
+
+def root_name(node: ast.AST) -> str | None:
+    """The `x` of `x`, `x[i]` or `x.a.b`."""
+    while isinstance(node, (ast.Attribute, ast.Subscript, ast.Starred)):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def names_in(node: ast.AST) -> set[str]:
+    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+
+
+def target_names(target: ast.AST) -> set[str]:
+    if isinstance(target, (ast.Tuple, ast.List)):
+        return {name for item in target.elts for name in target_names(item)}
+    name = root_name(target)
+    return {name} if name else set()
+
+
+def _steps(body: Sequence[ast.stmt], context: set[str]) -> Iterator[Step]:
+    """Each simple statement and loop header. `context` holds what decides whether they run."""
+    for node in body:
+        inner = context
+        match node:
+            case ast.For(target=target, iter=source):
+                yield Step(node.lineno, source, target_names(target), names_in(source) | context)
+                inner = context | target_names(target)
+            case ast.If(test=test) | ast.While(test=test):
+                label = f"test at {node.lineno}"
+                yield Step(node.lineno, test, {label}, names_in(test) | context)
+                inner = context | {label}
+            case ast.Assign(targets=targets):
+                written = {name for target in targets for name in target_names(target)}
+                yield Step(node.lineno, node, written, names_in(node) | context)
+            case ast.AugAssign(target=target) | ast.AnnAssign(target=target):
+                yield Step(node.lineno, node, target_names(target), names_in(node) | context)
+            case ast.Expr(value=ast.Call(func=ast.Attribute() as method, args=args)):
+                # x.append(...) and np.add.at(x, ...) both write to x.
+                written = {name for part in (method, *args[:1]) for name in target_names(part)}
+                yield Step(node.lineno, node, written - {"np"}, names_in(node) | context)
+            case ast.Return():
+                yield Step(node.lineno, node, set(), context)
+            case ast.FunctionDef(name=name):
+                yield Step(node.lineno, node, {name}, names_in(node))
+                continue
+        for field in ("body", "orelse"):
+            yield from _steps(getattr(node, field, ()), inner)
+
+
+def _routine(node: ast.AST) -> bool:
+    """True for what is seldom the mistake: passing a name on, reading a size, making room."""
+    match getattr(node, "value", node) if isinstance(node, ast.stmt) else node:
+        case ast.Name() | ast.Attribute(attr="shape" | "size") | ast.List(elts=[]):
+            return True
+        case ast.Subscript(value=ast.Attribute(attr="shape")):
+            return True
+        case ast.Tuple(elts=items):
+            return all(map(_routine, items))
+        case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):
+            return name in ("len", "zeros", "zeros_like", "empty", "empty_like", "copy", "asarray")
+    return False
+
+
+class Dataflow:
+    def __init__(self, definition: Definition, outputs: int) -> None:
+        self.outputs = outputs
+        self.steps = list(_steps([s for s in definition.body if not is_placeholder(s)], set()))
+
+    def _sources(self, output: int) -> set[ast.AST]:
+        found: set[ast.AST] = set()
+        needed: set[str] = set()
+        for step in self.steps:
+            if isinstance(step.node, ast.Return) and step.node.value:
+                value = step.node.value
+                if isinstance(value, (ast.Tuple, ast.List)) and len(value.elts) == self.outputs:
+                    value = value.elts[output]
+                found.add(value)
+                needed |= names_in(value) | step.reads
+        while more := [s for s in self.steps if s.node not in found and s.writes & needed]:
+            for step in more:
+                found.add(step.node)
+                needed |= step.reads
+        return found
+
+    def suspects(self, wrong: Collection[int]) -> list[int]:
+        """The working lines behind every wrong output and behind no right one."""
+        sources = [self._sources(output) for output in range(self.outputs)]
+        shared = set.intersection(*(sources[output] for output in wrong))
+        cleared = [sources[output] for output in range(self.outputs) if output not in wrong]
+        nodes = shared.difference(*cleared)
+        working = [node for node in nodes if not _routine(node)] or nodes
+        return sorted({node.lineno for node in working})  # type: ignore[attr-defined]
+
+    def first_write(self, name: str) -> int | None:
+        """The first line that changes the object called `name`, or an alias of it, in place."""
+        aliases = {name}
+        for step in self.steps:
+            match step.node:
+                case ast.Assign(targets=[ast.Name() | ast.Tuple()], value=value):
+                    if _writes_through_out(value, aliases):
+                        return step.line
+                    aliases = (aliases - step.writes) | (
+                        step.writes if _shares_memory(value, aliases) else set()
+                    )
+                case ast.Assign() | ast.AugAssign() | ast.Expr() if step.writes & aliases:
+                    return step.line
+                case ast.stmt() if _writes_through_out(step.node, aliases):
+                    return step.line
+                case ast.expr() if step.reads & aliases:  # a loop over its items
+                    aliases |= step.writes
+        return None
+
+
+def _shares_memory(value: ast.AST, aliases: set[str]) -> bool:
+    if isinstance(value, ast.Call):
+        name = getattr(value.func, "attr", getattr(value.func, "id", ""))
+        views = ("asarray", "list", "ravel", "reshape", "view", "nditer")
+        return name in views and bool(names_in(value) & aliases)
+    return root_name(value) in aliases
+
+
+def _writes_through_out(node: ast.AST, aliases: set[str]) -> bool:
+    return any(
+        isinstance(inner, ast.keyword) and inner.arg == "out" and root_name(inner.value) in aliases
+        for inner in ast.walk(node)
+    )

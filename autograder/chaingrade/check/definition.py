@@ -1,0 +1,108 @@
+"""What can be read off the text of a student's function."""
+
+import ast
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+
+Function = ast.FunctionDef | ast.Lambda
+
+
+def function_in(statement: ast.stmt) -> tuple[str, Function] | None:
+    """The name and function that a `def`, or an assignment of a lambda, makes."""
+    match statement:
+        case ast.FunctionDef(name=name):
+            return name, statement
+        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda() as function):
+            return name, function
+    return None
+
+
+def is_placeholder(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(value=ast.Constant()) | ast.Return(value=None):
+            return True
+        case ast.Return(value=ast.Constant(value=value)):
+            return value is None or value is Ellipsis
+        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
+            return name == "NotImplementedError"
+    return False
+
+
+class Definition:
+    """A function, with the lines of the file or cell that its positions refer to."""
+
+    def __init__(self, name: str, node: Function, file: str, lines: Sequence[str]) -> None:
+        self.name, self.node, self.file, self.lines = name, node, file, lines
+
+    @cached_property
+    def body(self) -> list[ast.stmt]:
+        if isinstance(self.node, ast.Lambda):
+            return [ast.copy_location(ast.Return(self.node.body), self.node.body)]
+        return self.node.body
+
+    @property
+    def attempted(self) -> bool:
+        return not all(map(is_placeholder, self.body))
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return [node for statement in self.body for node in ast.walk(statement)]
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        return [argument.arg for argument in (*self.node.args.posonlyargs, *self.node.args.args)]
+
+    @cached_property
+    def variables(self) -> list[str]:
+        """Its parameters and the names that it binds, each once."""
+        names = [*self.parameters]
+        for node in self.nodes:
+            if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+                names.append(node.id)
+            elif isinstance(node, ast.arg):
+                names.append(node.arg)
+            elif isinstance(node, ast.FunctionDef):
+                names.append(node.name)
+        return list(dict.fromkeys(names))
+
+    @cached_property
+    def reads(self) -> dict[str, int]:
+        """Each name that it reads, with the first line that does."""
+        found: dict[str, int] = {}
+        for node in self.nodes:
+            if isinstance(node, ast.AugAssign):
+                node = node.target
+            elif not isinstance(getattr(node, "ctx", None), ast.Load):
+                continue
+            if isinstance(node, ast.Name):
+                found[node.id] = min(node.lineno, found.get(node.id, node.lineno))
+        return found
+
+    @cached_property
+    def outside(self) -> dict[str, int]:
+        """The names that it takes from outside itself."""
+        return {name: line for name, line in self.reads.items() if name not in self.variables}
+
+
+class Reach:
+    """An exercise's own code, with its helpers, and the other exercises that it calls."""
+
+    def __init__(
+        self, name: str, lookup: Callable[[str], Definition | None], exercises: Collection[str]
+    ) -> None:
+        self.own: list[Definition] = []
+        self.calls: dict[str, tuple[str, int]] = {}  # where each is first called
+        pending, seen = [name], {name}
+        while pending:
+            definition = lookup(pending.pop(0))
+            if definition is None:
+                continue
+            self.own.append(definition)
+            for used, line in definition.outside.items():
+                if used in seen:
+                    continue
+                seen.add(used)
+                if used in exercises:
+                    self.calls[used] = (definition.file, line)
+                else:
+                    pending.append(used)

@@ -1,0 +1,143 @@
+"""General relations between a wrong output and the expected one. Each must hold on every case."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations
+from math import isclose, prod
+
+import numpy as np
+
+from .catalog import Message, say
+from .compare import Fit, Trial, close, fit, pair_up
+from .key import Case, Task
+from .verdict import Finding
+
+Sample = tuple[np.ndarray, np.ndarray, Case]  # got, expected, and where from
+
+
+def named_shape(shape: Sequence[int], sizes: Mapping[str, int]) -> str:
+    """`(N, H) = (5, 3)` where the case's sizes tell the names apart, and otherwise `(5, 3)`."""
+    plain = str(tuple(shape))
+    names = [[name for name, size in sizes.items() if size == n != 1] or [str(n)] for n in shape]
+    if any(len(options) > 1 for options in names):
+        return plain
+    named = str(tuple(options[0] for options in names)).replace("'", "")
+    return plain if named == plain else f"{named} = {plain}"
+
+
+def samples_of(trials: Sequence[Trial], output: int) -> list[Sample]:
+    """Every array of one output beside the expected one. Empty if any has the wrong structure."""
+    samples = []
+    for trial in trials:
+        if trial.got is not None:
+            pairs = pair_up(trial.got[output], trial.case.expected[output])
+            if pairs is None:
+                return []
+            samples += [(got, expected, trial.case) for got, expected in pairs]
+    return samples
+
+
+def _same(got: np.ndarray, expected: np.ndarray, case: Case) -> bool:
+    return got.size == expected.size and close(got, expected, case)
+
+
+class Relations:
+    def __init__(self, task: Task, trials: Sequence[Trial], output: int) -> None:
+        self.task, self.output = task, output
+        # Extreme families may hold rounding that has nothing to do with the mistake.
+        self.trials = [t for t in trials if t.got is not None and t.case.kind is None]
+        self.samples = samples_of(self.trials, output)
+
+    def find(self) -> Finding | None:
+        if all(trial.fits[self.output] != Fit.WRONG for trial in self.trials):
+            return None
+        if sum(trial.case.general for trial in self.trials) < 2:
+            return None
+        for kind, message in self._candidates():
+            return Finding(kind, [message])
+        return None
+
+    def _always(self, holds: Callable[[np.ndarray, np.ndarray, Case], bool]) -> bool:
+        return all(holds(*sample) for sample in self.samples)
+
+    def _candidates(self) -> Iterator[tuple[str, Message]]:
+        for other, name in enumerate(self.task.outputs):
+            if other != self.output and self._matches(lambda t, o=other: t.case.expected[o]):
+                yield "order", say("relation.swapped", other=name)
+        listed = all(isinstance(t.case.expected[self.output], list) for t in self.trials)
+        if listed and self._matches(lambda t: t.case.expected[self.output][::-1]):
+            yield "order", say("relation.reversed")
+        if not self.samples:
+            return
+        if self._always(lambda g, e, c: g.ndim > 1 and _same(g.swapaxes(-1, -2), e, c)):
+            yield "transpose", say("relation.transposed")
+        yield from self._multiples()
+        yield from self._reductions()
+        if self._always(lambda g, e, c: _same(np.sort(g, None), np.sort(e, None), c)):
+            yield "indexing", say("relation.shuffled")
+        for digits in range(6):
+            for cut in (np.round, np.trunc):
+                scale = 10.0**digits
+                if self._always(lambda g, e, c, f=cut, s=scale: _same(g, f(e * s) / s, c)) and any(
+                    np.ptp(got) > 1 / scale or abs(got).max() > 1 for got, _, _ in self.samples
+                ):
+                    yield "unstable", say("relation.rounded")
+
+    def _matches(self, wanted: Callable[..., object]) -> bool:
+        return all(
+            t.got is not None and fit(t.got[self.output], wanted(t), t.case) != Fit.WRONG
+            for t in self.trials
+        )
+
+    def _reductions(self) -> Iterator[tuple[str, Message]]:
+        def reduces(large: np.ndarray, small: np.ndarray, case: Case, axes: tuple) -> bool:
+            fits = all(axis < large.ndim for axis in axes)
+            return fits and _same(np.asarray(large.sum(axis=axes)), small, case)
+
+        rank = max(max(got.ndim, expected.ndim) for got, expected, _ in self.samples)
+        for count in range(1, min(rank, 4) + 1):
+            for axes in combinations(range(rank), count):
+                if self._always(lambda g, e, c, a=axes: reduces(g, e, c, a)):
+                    yield "reduction", say("relation.not_summed")
+                if self._always(lambda g, e, c, a=axes: reduces(e, g, c, a)):
+                    yield "reduction", say("relation.over_summed")
+        if self._always(lambda g, e, c: g.size > 0 and _same(g.sum(), e.sum(), c)) and any(
+            got.size != expected.size for got, expected, _ in self.samples
+        ):
+            yield "reduction", say("relation.wrong_axis")
+
+    def _multiples(self) -> Iterator[tuple[str, Message]]:
+        ratios: list[tuple[float, Case]] = []
+        for got, expected, case in self.samples:
+            if got.size != expected.size:
+                return
+            square = float(np.vdot(expected, expected))
+            ratio = float(np.vdot(got, expected)) / square if square > 1e-12 else 1.0
+            if not ratio or not _same(got / ratio, expected, case):
+                return
+            if square > 1e-12:
+                ratios.append((ratio, case))
+        if len(ratios) < 3:
+            return
+        if _constant([ratio for ratio, _ in ratios]):
+            if isclose(ratios[0][0], -1, rel_tol=1e-5):
+                yield "sign", say("relation.negated")
+            kind = "sign" if ratios[0][0] < 0 else "scale"
+            yield kind, say("relation.constant_multiple", factor=_fraction(ratios[0][0]))
+        names = list(ratios[0][1].sizes)
+        for group in (g for count in (1, 2, 3) for g in combinations(names, count)):
+            for power, key in ((1, "relation.too_large"), (-1, "relation.too_small")):
+                rest = [r / prod(c.sizes[name] for name in group) ** power for r, c in ratios]
+                if _constant(rest):
+                    factor = _fraction(rest[0] ** power)
+                    size = "·".join(group if factor == "1" else (factor, *group))
+                    yield "scale", say(key, size=size)
+
+
+def _constant(numbers: Sequence[float]) -> bool:
+    return all(isclose(number, numbers[0], rel_tol=1e-5) for number in numbers)
+
+
+def _fraction(number: float) -> str:
+    fraction = Fraction(number).limit_denominator(12)
+    return str(fraction) if isclose(fraction, number, rel_tol=1e-5) else f"{number:.5g}"

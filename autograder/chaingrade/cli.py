@@ -1,0 +1,121 @@
+"""The command line. It imports a command's module only to run it, so `--help` is instant."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from chaingrade import __version__
+from chaingrade.errors import UserError
+
+ASSIGNMENT = "a built-in name, or the path of your own assignment"
+
+
+def _positive(text: str) -> float:
+    if not 0 < float(text) < float("inf"):
+        raise ValueError(text)
+    return float(text)
+
+
+def _count(text: str) -> int:
+    return int(_positive(str(int(text))))
+
+
+_positive.__name__, _count.__name__ = "positive number", "positive whole number"
+
+
+def _add_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--lang", choices=("en", "ko"), default="en", help="default: en")
+
+
+def _add_limits(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("limits on student code").add_argument
+    add("--seconds", type=_positive, help="CPU seconds for each exercise (default: 2)")
+    add("--memory", type=_count, metavar="MIB", help="default: 1024, or less in a small container")
+    add("--output", type=_count, metavar="MIB", help="size of an exercise's results (default: 4)")
+    add("--disk", type=_count, metavar="MIB", help="size of the scratch folder (default: 32)")
+    add("--unconfined", action="store_true", help="no confinement: only for work that you trust")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="chaingrade",
+        description="Auto-graded NumPy exercises on the chain rule and backpropagation.",
+    )
+    parser.add_argument("--version", action="version", version=f"chaingrade {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    demo = command("demo", "make a synthetic class and grade it")
+    demo.add_argument("--out", type=Path, default=Path("chaingrade-demo"), metavar="DIR")
+    _add_language(demo)
+
+    command("list", "list the built-in assignments").add_argument("--json", action="store_true")
+
+    grade = command("grade", "grade files, folders or zips on hidden cases")
+    add = grade.add_argument
+    add("assignment", help=ASSIGNMENT)
+    add("paths", nargs="+", type=Path, metavar="PATH")
+    add("--out", type=Path, required=True, metavar="DIR")
+    add("--jobs", type=_count, metavar="N", help="default: all cores")
+    add("--single", action="store_true", help="each PATH is one student's folder or zip")
+    _add_language(grade)
+    add("--overrides", type=Path, metavar="CSV", help="columns: student, exercise, points, reason")
+    add("--gradebook", type=Path, metavar="FILE", help="from Canvas or Moodle, or a gradebook.db")
+    add("--column", metavar="TITLE", help="this assignment's column in a Canvas gradebook")
+    _add_limits(grade)
+
+    check = command("check", "run the public cases on one file")
+    check.add_argument("file", type=Path)
+    check.add_argument("exercise", nargs="?")
+    check.add_argument("--watch", action="store_true", help="check again at each save")
+    check.add_argument("--assignment", help="default: the one whose functions the file defines")
+    _add_language(check)
+    _add_limits(check)
+
+    release = command("release", "write the hand-out for students")
+    release.add_argument("assignment", help=ASSIGNMENT)
+    release.add_argument("--out", type=Path, required=True, metavar="DIR")
+    release.add_argument("--for", dest="tool", choices=("otter", "nbgrader"))
+    release.add_argument(
+        "--show-results",
+        choices=("visible", "after_due_date", "after_published", "hidden"),
+        default="after_published",
+        help="when Gradescope shows the hidden results (default: after_published)",
+    )
+    _add_language(release)
+
+    verify = command("verify", "prove that an assignment grades rightly")
+    verify.add_argument("assignment", nargs="?", help="default: every built-in one")
+    verify.add_argument("--secrets", type=_count, default=8, metavar="N", help="default: 8")
+
+    command("new", "start your own assignment").add_argument("name", type=Path)
+
+    translate = command("translate", "list Korean texts that are missing or outdated")
+    translate.add_argument("assignment", help=ASSIGNMENT)
+    translate.add_argument("--accept", action="store_true", help="mark those present as current")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = build_parser().parse_args(argv)
+    # The arrays are tiny, and idle BLAS threads spin on the cores that grading needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from chaingrade.check.display import tolerate_console
+
+    tolerate_console()
+    try:
+        return import_module(f"chaingrade.commands.{options.command}").run(options)
+    except KeyboardInterrupt:
+        print("chaingrade: interrupted; the same command resumes", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (UserError, OSError) as error:
+        print(f"chaingrade: {error}", file=sys.stderr)
+        return 2

@@ -1,0 +1,31 @@
+import secrets
+from argparse import Namespace
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+from chaingrade.assignment.source import built_in_names, load_assignment
+from chaingrade.authoring.verify import Verification
+from chaingrade.errors import AuthorError
+
+
+def _verify(name: str, count: int) -> tuple[bool, str]:
+    try:
+        assignment = load_assignment(name)
+        verification = Verification(assignment, [secrets.token_hex(16) for _ in range(count)])
+        problems = list(verification.problems())
+    except AuthorError as error:
+        return False, f"✗ {name}\n  {error}"
+    if problems:
+        return False, "\n  ".join([f"✗ {name} (in {assignment.folder})", *problems])
+    counts = "".join(f", {number} {what}" for what, number in verification.counts.items())
+    return True, f"✓ {name}: {len(assignment.exercises)} exercises{counts}, {count} secrets"
+
+
+def run(options: Namespace) -> int:
+    names = [options.assignment] if options.assignment else built_in_names()
+    verified = True
+    with ProcessPoolExecutor(None if len(names) > 1 else 1) as pool:
+        for passed, text in pool.map(partial(_verify, count=options.secrets), names):
+            print(text, flush=True)
+            verified &= passed
+    return int(not verified)
