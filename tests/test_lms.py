@@ -111,6 +111,12 @@ def test_plain_files_match_by_id_login_or_email(upload):
     assert grades == {"101": "17.5", "102": "0", "104": "17.5", "105": "17.5"}
 
 
+@pytest.mark.parametrize("number", ["20260004.0", "20,260,004", "20 260 004", "'20260004"])
+def test_ids_survive_a_number_format(upload, number):
+    rows, _ = upload(CANVAS.replace("104,20260004", f'104.00,"{number}"'), [result("20260004")])
+    assert rows[1][1] == "104"
+
+
 def test_nobody_is_guessed(upload):
     rows, lines = upload(CANVAS, [result("101"), result("s04"), result("20260004", None)])
     assert rows[1:] == []
@@ -175,7 +181,7 @@ def test_moodle_round_trip(download, upload, feedback):
         "Student 03_43_assignsubmission_file_hw.py",
     )
     rows, lines = upload(MOODLE, results)
-    expected = list(csv.reader(io.StringIO(MOODLE)))[:3]
+    expected = [row[:-1] for row in csv.reader(io.StringIO(MOODLE))][:3]  # all but the comments
     expected[1][4] = expected[2][4] = "70"
     expected[1][7] = "'=1+1"
     assert rows == expected
@@ -192,8 +198,8 @@ def test_a_korean_worksheet_saved_by_excel(download, upload):
     results = download("학생 02_42_assignsubmission_file/과제.py")
     rows, _ = upload(MOODLE_KOREAN, results, encoding="cp949")
     assert rows == [
-        MOODLE_KOREAN.splitlines()[0].split(";"),
-        ["참가자42", "학생 02", "s02@example.edu", "8.75", "12,50", "-", "잘했습니다"],
+        MOODLE_KOREAN.splitlines()[0].split(";")[:-1],
+        ["참가자42", "학생 02", "s02@example.edu", "8.75", "12,50", "-"],
     ]
 
 

@@ -73,7 +73,7 @@ def test_unknown_students_are_listed_with_a_suggestion(read):
         ("s02,relu,4.5,a", "relu takes 0 to 4 points"),
         ("s02,relu,-1,a", "relu takes 0 to 4 points"),
         ("s02,relu,full,a", "'points' needs a number"),
-        (",relu,1", "fill in student and reason"),
+        (",relu,1", "fill in student, reason"),
         ("s02,relu,1,5,a", "there are more cells"),
         ("s01,relu,2,a", "line 2 already sets relu"),
     ],

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from chaingrade.grading.results import ExerciseResult, Result
 from chaingrade.intake.submission import Submission
-from chaingrade.reports.spreadsheet import cell_text, fold, read_table, trim
+from chaingrade.reports.spreadsheet import cell_text, fold, fold_id, read_table, trim
 
 COLUMNS = {
     "student": ("student", "학생"),
@@ -102,7 +102,7 @@ def read_overrides(path: Path, maxima: Mapping[str, float]) -> Overrides:
     for row in table.rows:
         cells = {title: trim(row.cells[column]) for title, column in at.items()}
         if blank := [title for title, cell in cells.items() if not cell]:
-            raise table.error(row, f"fill in {' and '.join(blank)}.")
+            raise table.error(row, f"fill in {', '.join(blank)}.")
         written = cells["exercise"]
         name = written if written in maxima else exercises.get(fold(written))
         if name is None:
@@ -125,4 +125,4 @@ def _key(student: str) -> str:
 
 
 def _loosely(name: str) -> str:
-    return fold(name).lstrip("'0")  # spreadsheets drop leading zeros
+    return fold_id(name).lstrip("0")  # spreadsheets drop leading zeros

@@ -21,6 +21,7 @@ FORMULA = re.compile(r"(?!-\Z)(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d\d?)?", re.IGNORECASE)
 THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 THOUSANDS_AND_DECIMALS = re.compile(r"[+-]?\d{1,3}([., ])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
+FORMATTED_INTEGER = re.compile(r"(\d+|\d{1,3}(?:[., ]\d{3})+)(?:[.,]00?)?")
 
 
 class Verbatim(str):
@@ -74,8 +75,15 @@ def trim(cell: str) -> str:
 
 
 def fold(cell: str) -> str:
-    """The form in which headers and ids are compared."""
+    """The form in which headers and names are compared."""
     return unicodedata.normalize("NFKC", trim(cell)).casefold()
+
+
+def fold_id(cell: str) -> str:
+    """A folded id, without the number format that a spreadsheet may have given it."""
+    text = fold(cell).removeprefix("'")
+    integer = FORMATTED_INTEGER.fullmatch(text)
+    return re.sub(r"\D", "", integer[1]) if integer else text
 
 
 def read_table(path: Path, is_header: Callable[[set[str]], bool], expected: str) -> Table:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from chaingrade.errors import UserError
 from chaingrade.intake.tree import printable
-from chaingrade.reports.spreadsheet import Row, Table, Verbatim, fold, read_table, trim
+from chaingrade.reports.spreadsheet import Row, Table, Verbatim, fold, fold_id, read_table, trim
 
 # Canvas's importer wants these in this order.
 CANVAS_NAMES = ("Student", "LastName", "FirstName")
@@ -23,7 +23,7 @@ MOODLE_GRADE = ("Grade", "성적")
 MOODLE_MAXIMUM = ("Maximum grade", "최대 성적", "최고 성적", "최대 점수")
 MOODLE_GROUP = ("Group", "모둠", "그룹")
 MOODLE_CHANGEABLE = ("Grade can be changed",)
-MOODLE_COMMENTS = ("Feedback comments", "피드백 코멘트")
+MOODLE_COMMENTS = re.compile("feedback|피드백")
 MOODLE_KEYS = (
     ("Email address", "이메일 주소"),
     ("ID number", "ID 번호", "학번"),
@@ -88,10 +88,10 @@ def _canvas(table: Table, column: str | None, assignment: str) -> Gradebook:
     for row in table.rows:
         cells = {title: _cell(row, places[title]) for title in header}
         name = ", ".join(cells[title] for title in CANVAS_NAMES if cells.get(title))
-        logins = frozenset(fold(cells[key]) for key in CANVAS_KEYS[1:] if cells.get(key))
+        logins = frozenset(fold_id(cells[key]) for key in CANVAS_KEYS[1:] if cells.get(key))
         if not (cells["ID"] or logins) or fold(name) in CANVAS_TEST_STUDENT:
             continue
-        id = fold(cells["ID"]).removeprefix("'")
+        id = fold_id(cells["ID"])
         if not id.isdecimal():
             raise table.error(row, f"{cells['ID']!r} is not a Canvas ID. Export the file again.")
         cells["ID"] = id
@@ -148,7 +148,10 @@ def _moodle(table: Table, column: str | None) -> Gradebook:
     name = table.column(*MOODLE_NAME)
     group = table.column(*MOODLE_GROUP)
     changeable = table.column(*MOODLE_CHANGEABLE)
-    comments = table.column(*MOODLE_COMMENTS)
+    # Without the comments column, an upload cannot erase or alter a comment.
+    uploaded = [
+        i for i, title in enumerate(table.header) if not MOODLE_COMMENTS.search(fold(title))
+    ]
     keys = [table.column(*titles) for titles in MOODLE_KEYS]
     students = []
     for row in table.rows:
@@ -156,21 +159,21 @@ def _moodle(table: Table, column: str | None) -> Gradebook:
         participant = MOODLE_PARTICIPANT.fullmatch(label)
         if not participant:
             raise table.error(row, f"{label!r} is not an identifier such as 'Participant 41'.")
-        # Moodle imports the comments too, so they go back exactly as they came.
-        cells = [Verbatim(cell) if i == comments else cell for i, cell in enumerate(row.cells)]
         students.append(
             Student(
                 name=_cell(row, name) or participant["word"],  # as in a blind-marked download
                 id=fold(participant["id"]),
-                logins=frozenset(fold(_cell(row, key)) for key in keys) - {""},
+                logins=frozenset(fold_id(_cell(row, key)) for key in keys) - {""},
                 maximum=_maximum(table, row, maximum),
                 grade=_cell(row, graded),
-                cells=[label if i == identifier else cell for i, cell in enumerate(cells)],
+                cells=[label if i == identifier else row.cells[i] for i in uploaded],
                 group=_cell(row, group),
                 kept="locked" if fold(_cell(row, changeable)) in ("no", "아니오", "아니요") else "",
             )
         )
-    return Gradebook("moodle", table.header, graded, students)
+    return Gradebook(
+        "moodle", [table.header[i] for i in uploaded], uploaded.index(graded), students
+    )
 
 
 def _maximum(table: Table, row: Row, column: int) -> float:

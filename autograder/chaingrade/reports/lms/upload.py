@@ -7,7 +7,7 @@ from pathlib import Path
 from chaingrade.grading.results import Result
 from chaingrade.intake.draft import some
 from chaingrade.reports.lms.gradebook import Gradebook, Student, letters
-from chaingrade.reports.spreadsheet import Cell, fold, write_table
+from chaingrade.reports.spreadsheet import Cell, fold_id, write_table
 
 UPLOAD = "upload.csv"
 NAMES_PER_LINE = 200
@@ -104,9 +104,9 @@ class _Roster:
         if identity.lms in ("canvas", "moodle"):
             return []  # its ids mean nothing to another LMS
         keys = [identity.id, identity.email] if identity.lms else [result.student]
-        rows = {row for key in keys for row in self.by_login[fold(key)]}
+        rows = {row for key in keys for row in self.by_login[fold_id(key)]}
         if self.lms == "canvas" and identity.lms in ("", "nbgrader"):
-            rows.update(self.by_id[fold(result.student)])
+            rows.update(self.by_id[fold_id(result.student)])
         return sorted(rows)
 
     def team(self, result: Result) -> list[int]:
