@@ -274,6 +274,7 @@ EXERCISES = [
             offset_scores("future_ahead", "large scores in the future", [1000, 1001, 3000, 3001]),
             offset_scores("far_below", "scores near -4000", [-4000, -4001, -3999]),
         ],
+        equivalent={"T, D = K.shape[1:]": "Q and K have one shape."},
         hints=[
             "Mask the scores before the softmax, so that the visible weights still sum to 1.",
             "The scores are (N, T, T), with queries down the rows. One (T, T) triangle serves all "
@@ -333,6 +334,7 @@ EXERCISES = [
             Family("T=1", sizes={"T": 1}, cases=1, differences=False),
             beyond_differences(lambda Q, K, V: {"Q": 1e-7 * Q, "K": 1e7 * K, "V": 1e7 * V}),
         ],
+        equivalent={"dproduct = dS / np.sqrt(K.shape[2])": "Q and K have one shape."},
         hints=[
             "Go from out to P and V, from P to the scores, and from the scores to Q and K.",
             "The gradients for P and for the scores are (N, T, T). Each row of P is one softmax. "

@@ -40,9 +40,9 @@ def normalisation(along: str, line: tuple) -> list:
     ]
 
 
-def usual_eps(rng: np.random.Generator) -> dict:
-    """Two values normalise to ±1, which leaves a gradient no larger than eps to measure."""
-    return {"eps": rng.uniform(1e-3, 2e-3)}
+def ample_eps() -> dict:
+    """Large enough that finite differences hold when a variance happens to be tiny."""
+    return {"eps": 1e-3}
 
 
 def upstream_for(rng: np.random.Generator, out: np.ndarray) -> dict:
@@ -182,7 +182,7 @@ EXERCISES = [
         "batch_norm_backward",
         points=4,
         shapes=NORM_SHAPES,
-        draw=usual_eps,
+        draw=ample_eps,
         returns=NORM_RETURNS,
         order=["dbeta", "dgamma", "dx"],
         forward=lambda batch_norm, x, gamma, beta, eps: batch_norm(x, gamma, beta, eps),
@@ -224,7 +224,7 @@ EXERCISES = [
         "layer_norm_backward",
         points=3,
         shapes=NORM_SHAPES,
-        draw=usual_eps,
+        draw=ample_eps,
         returns=NORM_RETURNS,
         order=["dbeta", "dgamma", "dx"],
         forward=lambda layer_norm, x, gamma, beta, eps: layer_norm(x, gamma, beta, eps),

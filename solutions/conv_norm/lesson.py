@@ -187,7 +187,7 @@ if ready("batch_norm_backward", "layer_norm_backward", plots=True):
 #
 # $$\mathrm{out}_i = \sum_{u} w_u\,x_{is+u}.$$
 #
-# As in every deep-learning library, the kernel is not flipped, and a window that would run off the end is skipped. With 8 inputs, 3 weights and stride 2:
+# As is usual in deep learning, the kernel is not flipped, and a window that would run off the end is skipped. With 8 inputs, 3 weights and stride 2:
 #
 # | | $x_0$ | $x_1$ | $x_2$ | $x_3$ | $x_4$ | $x_5$ | $x_6$ | $x_7$ |
 # |---|---|---|---|---|---|---|---|---|
@@ -229,7 +229,7 @@ def conv1d_backward(dout: np.ndarray, x: np.ndarray, w: np.ndarray, stride: int)
 #
 # $$\mathrm{out}_{n,f,i,j} = b_f + \sum_{c,u,v} w_{f,c,u,v}\;\tilde x_{n,\,c,\,is+u,\,js+v}.$$
 #
-# Many published solutions work only for square images, stride 1 and a padding of 1. Yours will be tried on tall and wide images and kernels, on strides that leave pixels over, and with no padding at all.
+# It is easy to write a solution that works only for square images, stride 1 and a padding of 1. Yours will be tried on tall and wide images and kernels, on strides that leave pixels over, and with no padding at all.
 
 
 # %% role="given"
@@ -343,7 +343,7 @@ if ready("max_pool_backward", plots=True):
 #
 # Each noisy image below hides one short stroke, somewhere: horizontal, vertical or diagonal. The network is three of your layers in a row. A convolution applies one filter for each kind of stroke, max pooling keeps each filter's best match, and batch norm puts the three matches on one scale. We ask for 1 from the right filter and 0 from the others.
 #
-# The filters start as noise, and nobody tells them what a stroke looks like. See what your gradients make of them.
+# Each filter starts as one bright dot in a little noise, and nobody tells it what a stroke looks like. See what your gradients make of it.
 
 
 # %%
@@ -360,6 +360,7 @@ def stroke_images(rng: np.random.Generator, each: int) -> tuple:
 def learn_strokes(steps: int = 60) -> None:
     rng = np.random.default_rng(0)
     filters = rng.normal(0, 0.1, (3, 1, 3, 3))
+    filters[:, 0, 1, 1] += 1
     # Only the filters learn. gamma and beta stay at the targets' own spread and mean.
     scale, shift = np.full(3, 0.47), np.full(3, 0.33)
 
