@@ -48,7 +48,7 @@ def test_unreadable_work_needs_every_exercise(read):
 
 def test_the_fingerprint_follows_this_students_rows_alone(read):
     def of(*rows):
-        return read(*rows).fingerprint(submission("s01"))
+        return read(*rows).fingerprint("s01")
 
     assert of() == of("s02,relu,1,a") == ""
     assert of("s01,relu,1,a") == of("s02,relu,2,b", "s01,relu,1.0,a", "s01,relu,1,a")

@@ -8,7 +8,6 @@ from importlib import import_module
 from pathlib import Path
 
 from chaingrade import __version__
-from chaingrade.errors import UserError
 
 ASSIGNMENT = "a built-in name, or the path of your own assignment"
 
@@ -52,7 +51,10 @@ def build_parser() -> argparse.ArgumentParser:
 
     demo = command("demo", "make a synthetic class and grade it")
     demo.add_argument("--out", type=Path, default=Path("chaingrade-demo"), metavar="DIR")
+    demo.add_argument("--assignment", default="backprop", help="default: backprop")
     _add_language(demo)
+    _add_limits(demo)
+    demo.set_defaults(jobs=None, single=False, overrides=None, gradebook=None)
 
     command("list", "list the built-in assignments").add_argument("--json", action="store_true")
 
@@ -102,10 +104,12 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    options = build_parser().parse_args(argv)
+    argv = sys.argv[1:] if argv is None else argv
+    options = build_parser().parse_args(argv, argparse.Namespace(argv=argv))
     # The arrays are tiny, and idle BLAS threads spin on the cores that grading needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from chaingrade.check.display import tolerate_console
+    from chaingrade.errors import UserError
 
     tolerate_console()
     try:

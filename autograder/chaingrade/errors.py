@@ -1,6 +1,9 @@
 """Failures that are told to the user in one line, without a traceback."""
 
-from chaingrade.check.catalog import Message
+from collections.abc import Mapping
+from pathlib import Path
+
+from chaingrade.check.catalog import Message, load_texts
 
 
 class UserError(Exception):
@@ -16,4 +19,11 @@ class Unreadable(Exception):
 
     def __init__(self, message: Message) -> None:
         super().__init__(message)
-        self.message = message  # its key is in the catalog of `chaingrade.intake`
+        self.message = message
+
+    def text(self, lang: str) -> str:
+        return self.message.render(intake_texts(lang))
+
+
+def intake_texts(lang: str) -> Mapping[str, str]:
+    return load_texts(Path(__file__).parent / "intake", lang)

@@ -55,7 +55,7 @@ def read_cells(path: Path) -> list[Cell]:
     except SyntaxError as error:
         raise AuthorError(f"{path}, line {error.lineno}: {error.msg}") from None
     headers = list(HEADER.finditer(source))
-    cells = []
+    cells: list[Cell] = []
     for header, end in zip(headers, [*(later.start() for later in headers[1:]), len(source)]):
         text = source[header.end() : end].rstrip()
         line = source.count("\n", 0, header.end()) + 1

@@ -52,6 +52,12 @@ class Assignment:
     def cell(self, exercise: str) -> Cell:
         return next(cell for cell in self.cells if cell.role == "exercise" and cell.id == exercise)
 
+    def own_code(self) -> list[str]:
+        """The hand-out's cells that are ours, as a student gets them."""
+        checks = [f'check("{name}")' for name in self.exercises]
+        ours = [cell.text for cell in self.cells if cell.role in ("given", "demo")]
+        return ["import os\nimport sys", *ours, *checks]
+
     def wrong_variant(self, exercise: str, mistake: Mistake) -> str:
         """The text of the exercise's function with a known mistake in it."""
         cell = self.cell(exercise)
@@ -66,7 +72,7 @@ class Assignment:
                     f"{old!r} occurs {text.count(old)} times in the solution, not once"
                 )
             text = text.replace(old, new)
-        return text
+        return text.replace('"""…"""', f'"""{cell.docstring.splitlines()[0]}"""', 1)
 
     def english(self) -> dict[str, str]:
         """Every text of the assignment that a translation must cover, by key."""

@@ -55,7 +55,7 @@ def leaks(assignment: Assignment, files: Mapping[str, str]) -> Iterator[str]:
             code |= dict.fromkeys(_telling_code(variant), f"{name}'s mistake {mistake.name}")
     for name in assignment.exercises:
         code |= dict.fromkeys(_telling_code(assignment.cell(name).text), f"{name}'s solution")
-    # A line that an exercise shares with code that the author hands out on purpose is not its answer.
+    # A line that also stands in code handed out on purpose is not what the exercise asks for.
     given = _squeezed("".join(cell.text for cell in assignment.cells if cell.role == "given"))
     whole = {
         _squeezed(assignment.cell(name).solution): f"{name}'s solution"

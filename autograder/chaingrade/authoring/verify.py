@@ -107,7 +107,7 @@ class Verification:
                     )
             for text, reason in exercise.equivalent.items():
                 if text not in survivors or not reason.strip():
-                    yield f"exercises.py: {name}: equivalent= needs a passing mutant and a reason: {text}"
+                    yield f"exercises.py: {name}: equivalent= needs a survivor and a reason: {text}"
 
     def _student_files(self) -> Iterator[str]:
         for lang in LANGUAGES:

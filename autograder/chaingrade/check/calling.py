@@ -15,7 +15,7 @@ from .formula import Formula
 HARNESS_FILE = "<harness>"
 LIBRARY_FILES = (
     *(os.path.dirname(path) + os.sep for path in (os.__file__, np.__file__, __file__)),
-    *(HARNESS_FILE, "<formula>", "<frozen", "<stand-in>"),
+    *(HARNESS_FILE, "<formula>", "<frozen", "<stand-in>", "<hand-out>"),
 )
 MAX_ENTRIES = 20_000  # no exercise returns this much
 MAX_TEXT = 300

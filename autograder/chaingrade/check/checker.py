@@ -7,7 +7,7 @@ from .verdict import Finding, Student, Verdict
 
 
 class Checker:
-    """Verdicts on the student's code as it is now. Make a new one when the code may have changed."""
+    """Verdicts on the student's code as it is now. Make a new one after any change."""
 
     def __init__(self, key: Key, student: Student) -> None:
         self.key, self.student = key, student

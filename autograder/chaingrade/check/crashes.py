@@ -1,7 +1,6 @@
 """Exceptions and limits, restated in the lesson's terms."""
 
 import ast
-import re
 from collections.abc import Sequence
 
 from .calling import Crash
@@ -20,8 +19,12 @@ LIMITS = {
     "TooMuchDisk": "crash.disk",
     "NotImplementedError": "crash.leftover_raise",
 }
-MATRIX_PRODUCT = re.compile(r"matmul: .*mismatch|not aligned")
-BROADCAST = re.compile(r"broadcast")
+# What marks each of NumPy's shape errors.
+SHAPE_WORDS = {
+    "mismatch in its core dimension": "crash.matrix_product",
+    "not aligned": "crash.matrix_product",
+    "broadcast": "crash.broadcast",
+}
 
 
 def restate(crash: Crash, case: Case, own: Sequence[Definition]) -> Finding:
@@ -33,10 +36,8 @@ def restate(crash: Crash, case: Case, own: Sequence[Definition]) -> Finding:
         messages = [say("found.rebound", name=crash.missing)]
     elif crash.error in ("ImportError", "ModuleNotFoundError") and crash.missing:
         messages = [say("crash.import", module=crash.missing)]
-    elif crash.error == "ValueError" and MATRIX_PRODUCT.search(crash.text):
-        messages = [say("crash.matrix_product"), *_operands(crash, case, own)]
-    elif crash.error == "ValueError" and BROADCAST.search(crash.text):
-        messages = [say("crash.broadcast"), *_operands(crash, case, own)]
+    elif rules := [rule for words, rule in SHAPE_WORDS.items() if words in crash.text]:
+        messages = [say(rules[0]), *_operands(crash, case, own)]
     else:
         error = f"{crash.error}: {crash.text}" if crash.text else crash.error
         messages = [say("crash.raised", error=error)]

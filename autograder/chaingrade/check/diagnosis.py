@@ -107,7 +107,7 @@ class Diagnosis:
     def _shortcut(self, output: int) -> Finding | None:
         if not self.own:
             return None
-        called = [found for name in self.reach.calls if (found := self.student.definition(name))]
+        called = list(filter(None, map(self.student.definition, self.reach.calls)))
         if found := finite_differences(self.task, self.trials, output, [*self.own, *called]):
             for definition in called:  # blame the call, not the exercise that it calls
                 if found.location and found.location not in self._own_lines:

@@ -15,7 +15,7 @@ from .verdict import Student
 # Okabe and Ito's colours, which stay apart under colour blindness, each with its own dashes.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#555555"]
 DASHES = ["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 3))]
-STATES = {
+STATES: Mapping[str, Mapping[str, Any]] = {
     "right": {"facecolor": "#d3f0dd", "edgecolor": "#1b7a43", "linestyle": "-"},
     "WRONG": {"facecolor": "#fbd9d5", "edgecolor": "#b3261e", "linestyle": "-", "linewidth": 3},
     "to do": {"facecolor": "white", "edgecolor": "#555555", "linestyle": "--"},
@@ -117,6 +117,6 @@ def graph(inputs: Mapping[str, Sequence[str]], checker: Checker) -> None:
             arrow = {"arrowstyle": "-|>", "color": "#555555", "connectionstyle": f"arc3,rad={bend}"}
             axes.annotate("", at[node], at[source], arrowprops={**arrow, **ends}, zorder=5)
     labels = {"right": "your gradient is right", "WRONG": "wrong", "to do": "not written yet"}
-    handles = [Patch(label=label, **STATES[state]) for state, label in labels.items()]  # type: ignore[arg-type]
+    handles = [Patch(label=label, **STATES[state]) for state, label in labels.items()]
     fig.legend(handles=handles, loc="outside lower center", ncols=3, frameon=False)
     plt.show()

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 from math import isclose, prod
+from operator import itemgetter
 
 import numpy as np
 
@@ -62,10 +64,10 @@ class Relations:
 
     def _candidates(self) -> Iterator[tuple[str, Message]]:
         for other, name in enumerate(self.task.outputs):
-            if other != self.output and self._matches(lambda t, o=other: t.case.expected[o]):
+            if other != self.output and self._matches(itemgetter(other)):
                 yield "order", say("relation.swapped", other=name)
         listed = all(isinstance(t.case.expected[self.output], list) for t in self.trials)
-        if listed and self._matches(lambda t: t.case.expected[self.output][::-1]):
+        if listed and self._matches(lambda expected: expected[self.output][::-1]):
             yield "order", say("relation.reversed")
         if not self.samples:
             return
@@ -85,21 +87,22 @@ class Relations:
 
     def _matches(self, wanted: Callable[..., object]) -> bool:
         return all(
-            t.got is not None and fit(t.got[self.output], wanted(t), t.case) != Fit.WRONG
+            t.got is not None
+            and fit(t.got[self.output], wanted(t.case.expected), t.case) != Fit.WRONG
             for t in self.trials
         )
 
     def _reductions(self) -> Iterator[tuple[str, Message]]:
-        def reduces(large: np.ndarray, small: np.ndarray, case: Case, axes: tuple) -> bool:
+        def sums_to(large: np.ndarray, small: np.ndarray, case: Case, axes: tuple) -> bool:
             fits = all(axis < large.ndim for axis in axes)
             return fits and _same(np.asarray(large.sum(axis=axes)), small, case)
 
         rank = max(max(got.ndim, expected.ndim) for got, expected, _ in self.samples)
         for count in range(1, min(rank, 4) + 1):
             for axes in combinations(range(rank), count):
-                if self._always(lambda g, e, c, a=axes: reduces(g, e, c, a)):
+                if self._always(partial(sums_to, axes=axes)):
                     yield "reduction", say("relation.not_summed")
-                if self._always(lambda g, e, c, a=axes: reduces(e, g, c, a)):
+                if all(sums_to(e, g, case, axes) for g, e, case in self.samples):
                     yield "reduction", say("relation.over_summed")
         if self._always(lambda g, e, c: g.size > 0 and _same(g.sum(), e.sum(), c)) and any(
             got.size != expected.size for got, expected, _ in self.samples

@@ -45,7 +45,7 @@ def watch(file: str, command: Sequence[str], texts: Mapping[str, str]) -> int:
     """Run `command` whenever `file` is saved. A new process survives any mistake in the file."""
     import subprocess
 
-    status, checked = 1, None
+    status, checked = 1, 0
     try:
         while True:
             try:

@@ -34,6 +34,7 @@ class Result(Struct, frozen=True, kw_only=True):
     max_score: float
     message: str = ""
     exercises: tuple[ExerciseResult, ...] = ()
+    graded_file: str = ""  # the one that was graded, where `file` holds several
     confinement: str = ""
     identity: Identity = Identity()
     notes: tuple[str, ...] = ()  # things the instructor should look at

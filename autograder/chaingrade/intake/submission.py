@@ -12,7 +12,7 @@ class Identity:
     name: str = ""
     id: str = ""
     email: str = ""
-    attachment: str = ""  # Canvas matches returned feedback by this id
+    attachment: str = ""  # "5001_hw.ipynb": Canvas matches feedback by the id, and renames it
     late: bool = False
 
 

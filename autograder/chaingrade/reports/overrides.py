@@ -60,9 +60,9 @@ class Overrides:
         score = round(sum(exercise.score for exercise in exercises), 6)
         return replace(result, status="graded", score=score, exercises=exercises)
 
-    def fingerprint(self, submission: Submission) -> str:
+    def fingerprint(self, student: str) -> str:
         """Changes when this student's overrides do. Empty when there are none."""
-        mine = self.by_student.get(_key(submission.student), {})
+        mine = self.by_student.get(_key(student), {})
         rows = sorted((name, override.points, override.reason) for name, override in mine.items())
         return hashlib.sha256(ascii(rows).encode()).hexdigest() if rows else ""
 

@@ -1,0 +1,90 @@
+import sqlite3
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from chaingrade.assignment.source import Assignment, load_assignment
+from chaingrade.commands.settings import settings_from
+from chaingrade.errors import UserError
+from chaingrade.grading.batch import Batch
+from chaingrade.grading.lanes import usable_cores
+from chaingrade.grading.results import Result
+from chaingrade.grading.store import Store
+from chaingrade.intake.discover import find_submissions
+from chaingrade.intake.submission import Submission
+from chaingrade.reports import lms
+from chaingrade.reports.output import Output
+from chaingrade.reports.overrides import Overrides, read_overrides
+from chaingrade.reports.summary import summary
+
+# Writes results to a gradebook, and returns what the instructor should know.
+Upload = Callable[[Iterable[Result]], Sequence[str]]
+
+
+def _upload(options: Namespace, assignment: Assignment) -> Upload | None:
+    """The gradebook is read now, so that a wrong file stops the run before any grading."""
+    if options.gradebook is None:
+        return None
+    if options.gradebook.suffix == ".db":
+        if not find_spec("nbgrader"):
+            raise UserError("writing to a gradebook.db needs chaingrade's 'nbgrader' extra")
+        from chaingrade.integrations.nbgrader.gradebook import open_gradebook
+
+        return open_gradebook(options.gradebook, assignment)
+    gradebook = lms.read_gradebook(options.gradebook, options.column, assignment.name)
+    return partial(lms.write_upload, gradebook, out=options.out)
+
+
+def _grade(output: Output, batch: Batch, submissions: Sequence[Submission], jobs: int) -> int:
+    """Grade into `output`, and return how many stored results still held."""
+    steps: Iterable = batch.run(submissions, output.rows, jobs)
+    if sys.stderr.isatty():
+        from tqdm import tqdm
+
+        tqdm.monitor_interval = 0  # its thread would be alive when the lanes fork
+        steps = tqdm(steps, total=len(submissions), unit=" students", leave=False)
+    unchanged = 0
+    for submission, fingerprint, graded in steps:
+        output.add(submission, fingerprint, graded)
+        unchanged += graded is None
+    return unchanged
+
+
+def run(options: Namespace) -> int:
+    assignment, out = load_assignment(options.assignment), options.out
+    notices: list[str] = []
+    submissions = find_submissions(
+        options.paths,
+        assignment.exercises,
+        assignment=assignment.name,
+        single=options.single,
+        skip=[out],
+        notify=notices.append,
+    )
+    jobs = min(options.jobs or usable_cores(), len(submissions))
+    settings = settings_from(options, jobs)
+    upload = _upload(options, assignment)
+    overrides = Overrides(Path(), assignment.points, {})
+    if options.overrides:
+        overrides = read_overrides(options.overrides, assignment.points)
+    try:
+        with Store(out, assignment.name) as store:
+            batch = Batch(assignment, settings, store.secret)
+            output = Output(out, store, batch.basis, overrides, options.lang)
+            output.notices += [*notices, *overrides.unmatched(submissions)]
+            unchanged = _grade(output, batch, submissions, jobs)
+            output.settle_absent(submissions, options.paths)
+            output.notices += upload(output) if upload else ()
+            output.write(list(assignment.points))
+            if any(submission.identity.lms for submission in submissions):
+                lms.write_feedback_zip(output, output.page_of, out)
+            print(*summary(output, assignment.points), *output.notices, sep="\n")
+    except sqlite3.Error as error:
+        raise UserError(f"cannot write to {out}: {error}; the same command resumes") from None
+    if unchanged:
+        print(f"{unchanged} had not changed since the last run, and were not graded again.")
+    print(f"Report: {out / 'report.html'}")
+    return 0

@@ -1,0 +1,65 @@
+"""Grades a class on all cores, skipping what an earlier run has already graded."""
+
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+
+from chaingrade import __version__
+from chaingrade.assignment.source import Assignment
+from chaingrade.errors import Unreadable
+from chaingrade.grading.grader import Graded, Grader, Settings
+from chaingrade.grading.lanes import run_lanes
+from chaingrade.grading.secret import digest
+from chaingrade.grading.store import Row
+from chaingrade.intake.submission import Submission
+from chaingrade.intake.unpack import read_files
+
+# A submission's fingerprint, and its new result unless the stored one still holds.
+Step = tuple[str, Graded | None]
+
+
+class Batch:
+    def __init__(self, assignment: Assignment, settings: Settings, secret: str) -> None:
+        self.grader, self.secret = Grader(assignment, settings), secret
+        versions = (__version__, np.__version__)
+        rules = (assignment.digest, settings.plan.name, settings.limits, settings.lang)
+        self.basis = digest(repr((versions, rules, secret)), ())
+
+    def run(
+        self, submissions: Sequence[Submission], stored: Mapping[str, Row], jobs: int
+    ) -> Iterator[tuple[Submission, str, Graded | None]]:
+        @contextmanager
+        def open_lane() -> Iterator[Callable[[int], Step]]:
+            with self.grader:
+                yield lambda index: self._step(submissions[index], stored)
+
+        gc.freeze()  # a lane's collections would otherwise copy the pages that it shares
+        lost = partial(self._lost, submissions)
+        for index, step in run_lanes(open_lane, len(submissions), jobs, lost):
+            yield submissions[index], *step
+
+    def _step(self, submission: Submission, stored: Mapping[str, Row]) -> Step:
+        try:
+            files = read_files(submission)
+        except (Unreadable, OSError):
+            return "", self.grader.grade(submission, self.secret)
+        described = (
+            submission.file,
+            submission.identity,
+            submission.notes,
+            [f.name for f in files],
+        )
+        fingerprint, row = digest(repr(described), files), stored.get(submission.student)
+        if row and (row.basis, row.fingerprint) == (self.basis, fingerprint):
+            return fingerprint, None
+        graded = self.grader.grade(submission, self.secret, lambda _: files)
+        return "" if graded.result.status == "grader_error" else fingerprint, graded
+
+    def _lost(self, submissions: Sequence[Submission], index: int, status: int | None) -> Step:
+        message = f"the grading process ended with status {status}"
+        blank = self.grader.blank(submissions[index])
+        return "", Graded(replace(blank, status="grader_error", message=message))

@@ -1,0 +1,168 @@
+"""Grades one submission at a time. Every route, from `grade` to otter, comes through here."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from chaingrade.assignment.keys import PUBLIC, make_key, make_task
+from chaingrade.assignment.source import Assignment
+from chaingrade.check.catalog import Message, say
+from chaingrade.check.key import Key
+from chaingrade.check.verdict import Verdict
+from chaingrade.errors import Unreadable, intake_texts
+from chaingrade.grading.remote import RemoteStudent
+from chaingrade.grading.results import ExerciseResult, Listing, Result
+from chaingrade.grading.stand_ins import StandIns
+from chaingrade.grading.verdicts import Judgement
+from chaingrade.intake.program import HandOut, Program, candidates
+from chaingrade.intake.submission import File, Submission
+from chaingrade.intake.unpack import read_files
+from chaingrade.worker.confinement import Plan
+from chaingrade.worker.limits import Limits, default_memory
+from chaingrade.worker.probe import best_plan
+from chaingrade.worker.sandbox import Sandbox
+
+
+class Settings(NamedTuple):
+    plan: Plan
+    limits: Limits
+    lang: str
+
+    @classmethod
+    def choose(
+        cls, lang: str = "en", unconfined: bool = False, workers: int = 1, **limits: Any
+    ) -> "Settings":
+        """The defaults, with any `Limits` field given. Refuses where nothing can confine."""
+        given = {name: value for name, value in limits.items() if value is not None}
+        chosen = Limits(**{"memory": default_memory(workers), **given})
+        return cls(Plan() if unconfined else best_plan(), chosen, lang)
+
+
+class Graded(NamedTuple):
+    result: Result
+    listings: Sequence[Listing] = ()
+
+
+class Grader:
+    """Use it in a `with` block. Its fork server starts at the first submission and stays warm."""
+
+    def __init__(self, assignment: Assignment, settings: Settings) -> None:
+        self.assignment, self.settings = assignment, settings
+        self.texts = {**assignment.texts(settings.lang), **intake_texts(settings.lang)}
+        self.hand_out = HandOut(assignment.exercises, assignment.own_code())
+        self._public_task = cache(partial(make_task, assignment, secret=PUBLIC))
+        self._sandbox: Sandbox | None = None
+        self._key: tuple[str, Key] | None = None
+
+    def __enter__(self) -> "Grader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._sandbox:
+            self._sandbox.close()
+        self._sandbox = self._key = None
+
+    def blank(self, submission: Submission) -> Result:
+        return Result(
+            assignment=self.assignment.name,
+            student=submission.student,
+            file=submission.file,
+            status="graded",
+            score=None,
+            max_score=sum(self.assignment.points.values()),
+            confinement=self.settings.plan.name,
+            identity=submission.identity,
+            notes=submission.notes,
+        )
+
+    def grade(
+        self,
+        submission: Submission,
+        secret: str,
+        read: Callable[[Submission], Sequence[File]] = read_files,
+    ) -> Graded:
+        """Never raises: a failure to read or to grade is a status, with no score."""
+        blank = self.blank(submission)
+        try:
+            programs, names = candidates(read(submission), self.hand_out)
+            # Where two files hold as much work, the student gets the better one.
+            attempts = [self._grade_program(blank, each, names, secret) for each in programs]
+            return max(attempts, key=lambda graded: graded.result.score or 0)
+        except Unreadable as problem:
+            return Graded(replace(blank, status="unreadable", message=self._say(problem.message)))
+        except Exception as error:
+            self.__exit__()  # the next submission gets a new server
+            return Graded(
+                replace(blank, status="grader_error", message=f"{type(error).__name__}: {error}")
+            )
+
+    @contextmanager
+    def student(self, program: Program, secret: str) -> Iterator[RemoteStudent]:
+        """The program, loaded in a worker that has this secret's inputs."""
+        sandbox = self._sandbox = self._sandbox or Sandbox(self.settings.plan, self.settings.limits)
+        if self._key is None or self._key[0] != secret:
+            key = make_key(self.assignment, secret)
+            sandbox.set_inputs(
+                {
+                    name: (task.harness, task.call, [case.args for case in task.cases])
+                    for name, task in key.tasks.items()
+                }
+            )
+            self._key = (secret, key)
+        stand_ins = StandIns(self.assignment.functions, sandbox)
+        yield RemoteStudent(program, self._key[1], sandbox, stand_ins)
+        sandbox.stop()
+
+    def _say(self, *messages: Message) -> str:
+        return "\n".join(message.render(self.texts) for message in messages)
+
+    def _grade_program(
+        self, blank: Result, program: Program, candidates: Sequence[str], secret: str
+    ) -> Graded:
+        with self.student(program, secret) as student:
+            judgement = Judgement(student, self._public_task)
+            verdicts = judgement.verdicts()
+        exercises = tuple(
+            self._exercise(name, verdicts[name], student) for name in self.assignment.points
+        )
+        graded_file, remarks = program.main.file.name, []
+        if others := [name for name in candidates if name != graded_file]:
+            remarks.append(say("chosen", file=graded_file, others=", ".join(others)))
+        if not program.main.stubs and all(e.status == "not_attempted" for e in exercises):
+            remarks.append(say("no_answers"))
+        result = replace(
+            blank,
+            score=round(sum(exercise.score for exercise in exercises), 6),
+            message=self._say(*remarks),
+            exercises=exercises,
+            graded_file=graded_file,
+            notes=(*blank.notes, *judgement.notes),
+        )
+        listings = [
+            Listing("" if module is program.main else origin.file, origin.cell, origin.text)
+            for module in program.modules.values()
+            if not module.file.shared  # it may be someone else's
+            for origin in module.origins.values()
+        ]
+        return Graded(result, listings)
+
+    def _exercise(self, name: str, verdict: Verdict, student: RemoteStudent) -> ExerciseResult:
+        finding, points, program = verdict.finding, self.assignment.points[name], student.program
+        where: dict[str, Any] = {}
+        if finding.location and (origin := program.origins.get(finding.location[0])):
+            where = {"cell": origin.cell, "line": finding.location[1]}
+            where["code"] = student.source_line(finding.location)
+            where["file"] = None if finding.location[0] in program.main.origins else origin.file
+        return ExerciseResult(
+            name=name,
+            status=verdict.status,  # type: ignore[arg-type]
+            score=round(points * verdict.credit, 6),
+            max_score=points,
+            mistake=finding.kind,
+            message=self._say(*finding.messages),
+            example=finding.example,
+            **where,
+        )

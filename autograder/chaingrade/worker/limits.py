@@ -1,0 +1,112 @@
+"""Limits on CPU time, memory and disk. Time is CPU time, so a busy machine changes no grade."""
+
+import resource
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from chaingrade.check.calling import OutOfTime
+
+MIB = 2**20
+OPEN_FILES = 16
+CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+class Limits(NamedTuple):
+    seconds: float = 2.0  # for one exercise, or one top-level statement
+    memory: int = 1024  # MiB, like the next two
+    output: int = 4
+    disk: int = 32
+
+    @property
+    def wall_seconds(self) -> float:
+        """The backstop for code that waits, and so uses no CPU time."""
+        return 10 + 10 * self.seconds
+
+
+def default_memory(workers: int) -> int:
+    """The usual limit, or less where the workers would take over half of the container."""
+    allowed = [Limits().memory]
+    for path in CGROUP_LIMITS:
+        with suppress(OSError, ValueError):
+            allowed.append(int(Path(path).read_text()) // MIB // 2 // workers)
+    return max(64, min(allowed))
+
+
+def address_space() -> int | None:
+    """What this process has mapped already. Unknown on macOS, which enforces no limit on it."""
+    try:
+        with open("/proc/self/statm", "rb", buffering=0) as statm:
+            return int(statm.read().split()[0]) * resource.getpagesize()
+    except OSError:
+        return None
+
+
+def _lower(which: int, value: int) -> None:
+    hard = resource.getrlimit(which)[1]
+    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
+    resource.setrlimit(which, (value, value))
+
+
+def restrict(limits: Limits, mapped: int | None, exercises: int) -> None:
+    """Limit this process for good."""
+    _lower(resource.RLIMIT_CORE, 0)
+    _lower(resource.RLIMIT_NOFILE, OPEN_FILES)
+    _lower(resource.RLIMIT_FSIZE, limits.disk * MIB // 4)
+    # For code that switches the timers off.
+    _lower(resource.RLIMIT_CPU, int(limits.seconds * 4 * (exercises + 2)) + 5)
+    if mapped is not None:
+        _lower(resource.RLIMIT_AS, mapped + limits.memory * MIB)
+
+
+def _out_of_time(*_: Any) -> None:
+    raise OutOfTime
+
+
+def handle_timer() -> None:
+    signal.signal(signal.SIGVTALRM, _out_of_time)
+
+
+class WorkerTimer:
+    """Raises OutOfTime, which gives the line. If C code or a bare `except` ignores that, the
+    second timer ends the process."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+    def __enter__(self) -> None:
+        signal.setitimer(signal.ITIMER_VIRTUAL, self.seconds)
+        signal.setitimer(signal.ITIMER_PROF, self.seconds * 1.25 + 0.1)
+
+    def __exit__(self, *_: object) -> None:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """For the grader's own code on a student's input. Only the main thread gets signals."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handle_timer()
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+
+@contextmanager
+def memory_limit(mebibytes: int) -> Iterator[None]:
+    """Likewise."""
+    before, mapped = resource.getrlimit(resource.RLIMIT_AS), address_space()
+    if mapped is not None and before[0] == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_AS, (mapped + mebibytes * MIB, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)

@@ -1,0 +1,93 @@
+"""Runs a submission's statements one at a time, so that a failure costs only what needs it."""
+
+import marshal
+import sys
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from chaingrade.check.calling import Crash, describe
+from chaingrade.worker.limits import WorkerTimer
+from chaingrade.worker.wire import Load, Statement
+
+MAIN = "__submission__"
+
+
+class InertShell:
+    """What `get_ipython()` gives: magics and shell lines do nothing."""
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return lambda *args, **keywords: None
+
+
+def _leave(*_: Any) -> None:
+    raise SystemExit
+
+
+# Names that a notebook has without asking. `np` survives a deleted or failing import cell.
+AMBIENT = {
+    "np": np,
+    "get_ipython": InertShell,
+    "display": InertShell().display,
+    "exit": _leave,
+    "quit": _leave,
+}
+
+
+class Loader:
+    """Also the import hook for the student's helper modules."""
+
+    def __init__(self, load: Load, seconds: float, announce: Callable[[int], None]) -> None:
+        self.load, self.seconds, self.announce = load, seconds, announce
+        self.failures: dict[int, Crash] = {}
+        self.namespaces: list[dict[str, Any]] = []
+
+    def run(self) -> None:
+        sys.meta_path.insert(0, self)
+        main = sys.modules[MAIN] = ModuleType(MAIN)
+        self._execute(self.load.modules[""], vars(main))
+
+    def find_spec(self, name: str, *_: Any, **__: Any) -> ModuleSpec | None:
+        known = name in self.load.modules
+        return ModuleSpec(name, self, is_package=True) if known else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        self._execute(self.load.modules[module.__name__], vars(module))
+
+    def _execute(self, statements: Sequence[Statement], namespace: dict[str, Any]) -> None:
+        namespace.update(AMBIENT)
+        self.namespaces.append(namespace)
+        for statement in statements:
+            self._attempt(statement, namespace)
+        # Cells may have been run in another order than they were saved in.
+        for statement in statements:
+            crash = self.failures.get(statement.id)
+            if (
+                crash
+                and crash.error == "NameError"
+                and namespace.keys().isdisjoint(statement.binds)
+            ):
+                del self.failures[statement.id]
+                self._attempt(statement, namespace)
+
+    def _attempt(self, statement: Statement, namespace: dict[str, Any]) -> None:
+        kept = {name: namespace.get(name) for name in self.load.keep.intersection(statement.binds)}
+        if statement.risky:
+            self.announce(statement.id)
+        try:
+            with WorkerTimer(self.seconds):
+                exec(marshal.loads(statement.code), namespace)
+        except BaseException as error:
+            self.failures[statement.id] = describe(error)
+        for name, before in kept.items():
+            now = namespace.get(name)
+            if not callable(now) and not isinstance(now, ModuleType):
+                namespace.pop(name, None)
+                if before is not None:
+                    namespace[name] = before

@@ -1,0 +1,104 @@
+"""The life of one worker: confine itself, load the student's code, and answer requests."""
+
+import marshal
+import os
+import pickle
+from collections.abc import Callable, Mapping
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from chaingrade.check.calling import Namespaces
+from chaingrade.worker import wire
+from chaingrade.worker.confinement import Confinement
+from chaingrade.worker.crossing import Handles
+from chaingrade.worker.limits import Limits, WorkerTimer, restrict
+from chaingrade.worker.loader import Loader
+
+
+class Inputs(NamedTuple):
+    """What a worker knows of an exercise."""
+
+    harness: Callable[..., Any] | None
+    cases: list[Any]
+
+
+def _forward(*args: Any, _to: Any = None, **keywords: Any) -> Any:
+    return _to(args, keywords)
+
+
+FORWARD = _forward.__code__.replace(co_filename="<stand-in>")
+ACTIONS: Mapping[str, Callable[..., Any]] = {
+    "call": lambda target, *args: target(*args),
+    "get": getattr,
+    "set": setattr,
+}
+
+
+def read_frame(fd: int) -> bytes:
+    """The next request, or nothing when the judge has gone."""
+    header = os.read(fd, wire.LENGTH.size)
+    remaining, pieces = wire.LENGTH.unpack(header)[0] if header else 0, []
+    while remaining and (piece := os.read(fd, remaining)):
+        pieces.append(piece)
+        remaining -= len(piece)
+    return b"".join(pieces)
+
+
+class Session:
+    def __init__(self, fd: int, inputs: Mapping[str, Inputs], limits: Limits) -> None:
+        self.fd, self.inputs, self.limits = fd, inputs, limits
+        self.handles = Handles()
+
+    def send(self, reply: wire.Reply) -> None:
+        data = wire.frame(wire.encode(reply))
+        while data:
+            data = data[os.write(self.fd, data) :]
+
+    def serve(self, confinement: Confinement, mapped: int | None) -> None:
+        load: wire.Load = pickle.loads(read_frame(self.fd))
+        try:
+            restrict(self.limits, mapped, len(self.inputs))
+            confinement.enter(load.imports)
+        except Exception as error:
+            return self.send(wire.Confined(str(error) or repr(error)))
+        self.send(wire.Confined(""))
+
+        loader = Loader(load, self.limits.seconds, lambda id: self.send(wire.Loading(id)))
+        loader.run()
+        self.code = Namespaces(loader.namespaces, WorkerTimer, self.limits.seconds)
+        defined = [name for name in load.exercises if self.code.find(name)]
+        self.send(wire.Loaded(defined, loader.failures))
+        while requests := read_frame(self.fd):
+            for request in pickle.loads(requests):
+                if isinstance(request, wire.StandIn):
+                    self._stand_in(request.name, loader.namespaces)
+                else:
+                    self._run(request)
+
+    def _run(self, run: wire.Run) -> None:
+        harness, cases = self.inputs[run.exercise]
+        patch = run.patch and (run.patch[0], marshal.loads(run.patch[1]))
+        self.send(wire.Ran(self.code.run(run.exercise, harness, run.cases or cases, patch)))
+
+    def _stand_in(self, name: str, namespaces: list[dict[str, Any]]) -> None:
+        original = self.code.find(name)
+        # Swapping the code object also reaches a reference kept in a list or a default argument.
+        swappable = type(original) is FunctionType and not original.__closure__
+        function = original if swappable else FunctionType(FORWARD, {})
+        function.__code__ = FORWARD
+        function.__kwdefaults__ = {"_to": lambda *call: self._call_back(name, call)}
+        for namespace in namespaces:
+            namespace[name] = function
+
+    def _call_back(self, name: str, call: Any) -> Any:
+        self.send(wire.Callback(name, self.handles.pack(call)))
+        while isinstance(request := self.handles.loads(read_frame(self.fd)), wire.Touch):
+            try:
+                value = ACTIONS[request.action](self.handles.objects[request.handle], *request.args)
+                reply = wire.Touched(self.handles.pack(value), False)
+            except Exception:
+                reply = wire.Touched(None, True)
+            self.send(reply)
+        if request.failed:
+            raise ValueError(f"{name} cannot take these arguments")
+        return request.value

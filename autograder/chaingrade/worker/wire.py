@@ -1,0 +1,142 @@
+"""What passes between the judge and a worker.
+
+The judge's requests are trusted, and are pickled. A worker's replies are not: they are size-capped
+MessagePack, checked against these types, and an array is only a view of bytes that did arrive.
+"""
+
+import struct
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec import MsgspecError, Struct, msgpack
+
+from chaingrade.check.calling import MAX_ENTRIES, Crash, Outcome
+
+LENGTH = struct.Struct("<I")
+DTYPES = (np.dtype(np.float64), np.dtype(np.int64), np.dtype(np.bool_))
+MAX_RANK = 8
+SHAPES = [struct.Struct(f"<{rank}Q") for rank in range(MAX_RANK + 1)]
+
+
+class Statement(NamedTuple):
+    id: int
+    code: bytes  # marshalled
+    binds: tuple[str, ...]
+    risky: bool  # more than a definition or an import, so it may never return
+
+
+class Load(NamedTuple):
+    modules: dict[str, list[Statement]]  # "" is the submission itself
+    keep: frozenset[str]  # functions and modules that a later plain value must not replace
+    imports: tuple[str, ...]
+    exercises: tuple[str, ...]
+
+
+class Run(NamedTuple):
+    exercise: str
+    cases: list[Any] | None = None  # None for the key's cases, which the worker already has
+    patch: tuple[str, bytes] | None = None
+
+
+class StandIn(NamedTuple):
+    """From now on, calls to this function go to the judge."""
+
+    name: str
+
+
+class Touch(NamedTuple):
+    """During a callback, the judge uses an object that stayed in the worker."""
+
+    handle: int
+    action: str  # "call", "get" or "set"
+    args: Any
+
+
+class Answer(NamedTuple):
+    """The judge's answer to a callback."""
+
+    value: Any
+    failed: bool = False
+
+
+class Reply(Struct, tag=True, array_like=True):
+    pass
+
+
+class Confined(Reply):
+    """Sent before any student code runs, so this one reply can be believed."""
+
+    error: str
+
+
+class Loading(Reply):
+    statement: int
+
+
+class Loaded(Reply):
+    callables: list[str]
+    failures: dict[int, Crash]
+
+
+class Ran(Reply):
+    outcomes: list[Outcome]
+
+
+class Callback(Reply):
+    name: str
+    args: Any
+
+
+class Touched(Reply):
+    value: Any
+    failed: bool
+
+
+class Garbled(Exception):
+    """The bytes are not a reply."""
+
+
+def _pack_array(array: Any) -> msgpack.Ext:
+    code = DTYPES.index(array.dtype) * (MAX_RANK + 1) + min(array.ndim, MAX_RANK)
+    shape = array.shape if array.ndim <= MAX_RANK else (array.size, *[1] * (MAX_RANK - 1))
+    return msgpack.Ext(code, SHAPES[len(shape)].pack(*shape) + array.tobytes())
+
+
+def _unpack_array(code: int, data: memoryview) -> np.ndarray:
+    if not 0 <= code < len(DTYPES) * (MAX_RANK + 1):
+        raise ValueError("not an array")
+    kind, rank = divmod(code, MAX_RANK + 1)
+    shape = SHAPES[rank].unpack_from(data)
+    array = np.frombuffer(bytes(data), DTYPES[kind], offset=8 * rank).reshape(shape)
+    # An empty array's other sizes cost no bytes, yet a sum over its empty axis would allocate them.
+    if not array.size and np.prod([max(size, 1) for size in shape], dtype=float) > MAX_ENTRIES:
+        raise ValueError("too large")
+    return array
+
+
+_encoder = msgpack.Encoder(enc_hook=_pack_array)
+_decoder = msgpack.Decoder(
+    Confined | Loading | Loaded | Ran | Callback | Touched, ext_hook=_unpack_array
+)
+
+
+def frame(payload: bytes) -> bytes:
+    return LENGTH.pack(len(payload)) + payload
+
+
+def encode(reply: Reply) -> bytes:
+    return _encoder.encode(reply)
+
+
+def decode(payload: bytes) -> Reply:
+    try:
+        return _decoder.decode(payload)
+    except (
+        MsgspecError,
+        ValueError,
+        TypeError,
+        OverflowError,
+        RecursionError,
+        struct.error,
+    ) as error:
+        raise Garbled(str(error)) from None
