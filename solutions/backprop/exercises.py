@@ -99,7 +99,7 @@ def layer_mistakes(inputs: str, upstream: str) -> list[Mistake]:
 
 
 AT_ZERO, _ = X_AT_CORNER = corner(lambda values: lambda x: {"x": with_columns(x, values)})
-LARGE_X = large(lambda x: {"x": 1e3 * x})
+LARGE_X = large(lambda x: {"x": 1e3 * (x + np.sign(x))})
 LARGE_PREDICTIONS = large(lambda y_pred: {"y_pred": 1e3 * y_pred})
 LARGE_UPSTREAM = large(lambda dL_dy: {"dL_dy": 1e3 * dL_dy})
 
@@ -276,6 +276,7 @@ EXERCISES = [
                 body="return np.mean(y_pred - target) ** 2",
             ),
         ],
+        equivalent={"return np.mean(((target - y_pred)) ** 2)": "Squaring removes the sign."},
     ),
     Exercise(
         "loss_gradient",
@@ -550,7 +551,6 @@ EXERCISES = [
                 edit={"dL_dW1, dL_db1, dL_dW2, dL_db2": "dL_dW2, dL_db2, dL_dW1, dL_db1"},
             ),
         ],
-        equivalent={},
     ),
     Exercise(
         "gradient_descent_step",

@@ -341,7 +341,7 @@ def backward(
 if ready(plots=True):
     show_graph(
         {
-            "z1": ["input", "W1", "b1"],
+            "z1": ["x", "W1", "b1"],
             "h": ["z1"],
             "y_pred": ["h", "W2", "b2"],
             "L": ["y_pred", "target"],

@@ -146,7 +146,7 @@ def square_factors(x: float) -> tuple[float, float]:
 def cubic_factors(x: float) -> tuple[float, float]:
     """Return (df_du, du_dx) at x, for u = 3x² + 1 and f = u³.
 
-    x is a float of either sign, up to 1e6 in size. Each factor is one number.
+    x is a float of either sign, up to 1e10 in size. Each factor is one number.
     The answer must be analytic. Do not overwrite the argument.
     """
     ### BEGIN SOLUTION

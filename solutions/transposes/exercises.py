@@ -281,6 +281,7 @@ EXERCISES = [
                 body="return 0.5 * np.sum(A2 - Y) ** 2",
             ),
         ],
+        equivalent={"return 0.5 * np.sum(((Y - A2)) ** 2)": "Squaring removes the sign."},
     ),
     Exercise(
         "output_delta",
@@ -349,6 +350,7 @@ EXERCISES = [
             Family(
                 "last",
                 about="the weight from the last input to the last unit",
+                sizes={"K": 5, "H": 3, "N": 4},
                 draw=lambda K, H: {"i": K - 1, "j": H - 1},
                 valid=lambda delta, A_prev: delta[-1] @ A_prev[-1] < 0,
                 cases=1,

@@ -76,7 +76,7 @@ def squared_norm(x: np.ndarray) -> float | np.ndarray:
     Entries are floats of either sign, up to 1e4 in size. Do not overwrite x.
     """
     ### BEGIN SOLUTION
-    return x.T @ x
+    return (x.T @ x).item()
     ### END SOLUTION
 
 
