@@ -1,0 +1,34 @@
+from contextlib import ExitStack
+from functools import cache
+
+import pytest
+from helpers import assignment
+from hypothesis import settings
+
+from chaingrade.grading.grader import Grader, Settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def graders():
+    """Warm graders on default settings, by assignment. Keywords change the settings."""
+    with ExitStack() as stack:
+
+        @cache
+        def grader(name="backprop", **changes):
+            return stack.enter_context(Grader(assignment(name), Settings.choose(**changes)))
+
+        yield grader
+
+
+@pytest.fixture
+def grader(graders):
+    return graders()
+
+
+@pytest.fixture
+def hasty(graders):
+    """A grader that gives up on a loop soon."""
+    return graders(seconds=0.2)
