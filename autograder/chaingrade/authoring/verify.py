@@ -97,7 +97,7 @@ class Verification:
                         mutants.remove((text, patch))  # an endless loop is one on every secret
                     if compare_all(task, outcomes)[0].right:
                         trials = compare_all(task, student.run(task, task.cases, [patch])[0])
-                        if all(t.right and t.outcome[2:] == ((), False) for t in trials):
+                        if all(t.right and t.outcome[2:] == ((), ()) for t in trials):
                             survivors[text].append(key)
             for text, passed in survivors.items():
                 if text not in exercise.equivalent:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .formula import Formula
+from .formula import Formula, Frame
 
 HARNESS_FILE = "<harness>"
 LIBRARY_FILES = (
@@ -34,7 +34,7 @@ class OutOfTime(BaseException):
 class Crash(NamedTuple):
     error: str
     text: str = ""
-    frames: tuple[tuple[str, int], ...] = ()  # the student's files and lines, outermost first
+    frames: tuple[Frame, ...] = ()  # the student's files and lines, outermost first
     shapes: tuple[tuple[str, tuple[int, ...]], ...] = ()  # the innermost frame's arrays
     missing: str = ""  # the name or module that was not found
 
@@ -43,10 +43,14 @@ class Outcome(NamedTuple):
     value: Any = None
     crash: Crash | None = None
     mutated: tuple[int, ...] = ()  # positions of overwritten arguments
-    overused: bool = False
+    overused: tuple[Frame, ...] = ()  # the frames of a call that was one too many
+
+    @property
+    def crash_text(self) -> tuple[str, str] | None:
+        return self.crash and (self.crash.error, self.crash.text)
 
 
-def fresh(value: Any, overused: list[str]) -> Any:
+def fresh(value: Any, overused: list[Frame]) -> Any:
     """A copy of an input that the callee may spoil, with formulas made callable."""
     kind = type(value)
     if kind is np.ndarray:
@@ -135,7 +139,7 @@ def describe(error: BaseException) -> Crash:
 
 
 def call(function: Any, args: Sequence[Any], harness: Callable[..., Any] | None) -> Outcome:
-    overused: list[str] = []
+    overused: list[Frame] = []
     copies = [fresh(arg, overused) for arg in args]
     try:
         value = plain(harness(function, *copies) if harness else function(*copies))
@@ -144,7 +148,9 @@ def call(function: Any, args: Sequence[Any], harness: Callable[..., Any] | None)
         raise
     except BaseException as error:
         return Outcome(crash=describe(error))
-    return Outcome(value, None, mutated, bool(overused))
+    # The harness may have made the call, and then there is no frame of the student's to show.
+    own = [frame for frame in overused if not frame[0].startswith(LIBRARY_FILES)] or [("", 0)]
+    return Outcome(value, None, mutated, tuple(own[-20:]) if overused else ())
 
 
 class Namespaces(NamedTuple):

@@ -19,12 +19,17 @@ LIMITS = {
     "TooMuchDisk": "crash.disk",
     "NotImplementedError": "crash.leftover_raise",
 }
+IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 # What marks each of NumPy's shape errors.
 SHAPE_WORDS = {
     "mismatch in its core dimension": "crash.matrix_product",
     "not aligned": "crash.matrix_product",
     "broadcast": "crash.broadcast",
 }
+
+
+def needs_no_diagnosis(crash: Crash) -> bool:
+    return crash.error in (*LIMITS, *IMPORT_ERRORS)
 
 
 def restate(crash: Crash, case: Case, own: Sequence[Definition]) -> Finding:
@@ -34,7 +39,7 @@ def restate(crash: Crash, case: Case, own: Sequence[Definition]) -> Finding:
         messages = [say(LIMITS[crash.error])]
     elif crash.error == "Rebound":
         messages = [say("found.rebound", name=crash.missing)]
-    elif crash.error in ("ImportError", "ModuleNotFoundError") and crash.missing:
+    elif crash.error in IMPORT_ERRORS and crash.missing:
         messages = [say("crash.import", module=crash.missing)]
     elif rules := [rule for words, rule in SHAPE_WORDS.items() if words in crash.text]:
         messages = [say(rules[0]), *_operands(crash, case, own)]

@@ -1,10 +1,27 @@
 """Which lines of a function an output depends on."""
 
 import ast
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from .definition import Definition, is_placeholder
+
+FEW = 4
+TYPICAL: Mapping[str | None, str] = {
+    "transpose": r"@|dot|matmul|einsum|\.T\b|reshape",
+    "product": r"@|dot|matmul|einsum|sum",
+    "reduction": r"sum|mean|max|\+=",
+    "scale": r"/|mean",
+    "step": r"/",
+    "one_sided": r"/",
+    "sign": r"-",
+    "indexing": r"\[.*\] *[-+*@=]|range",
+    "accumulation": r"\] *\+?=[^=]",
+    "kink": r"[<>=]=|[<>]|sign",
+    "unstable": r"exp|log|round",
+}
+CHANGING_METHODS = ("append", "clear", "extend", "fill", "insert", "pop", "reverse", "sort")
 
 
 class Step(NamedTuple):
@@ -78,7 +95,7 @@ def _routine(node: ast.AST) -> bool:
 
 class Dataflow:
     def __init__(self, definition: Definition, outputs: int) -> None:
-        self.outputs = outputs
+        self.definition, self.outputs = definition, outputs
         self.steps = list(_steps([s for s in definition.body if not is_placeholder(s)], set()))
 
     def _sources(self, output: int) -> set[ast.AST]:
@@ -97,14 +114,35 @@ class Dataflow:
                 needed |= step.reads
         return found
 
-    def suspects(self, wrong: Collection[int]) -> list[int]:
-        """The working lines behind every wrong output and behind no right one."""
+    def _behind(self, wrong: Collection[int]) -> set[Any]:
         sources = [self._sources(output) for output in range(self.outputs)]
         shared = set.intersection(*(sources[output] for output in wrong))
-        cleared = [sources[output] for output in range(self.outputs) if output not in wrong]
-        nodes = shared.difference(*cleared)
-        working = [node for node in nodes if not _routine(node)] or nodes
-        return sorted({node.lineno for node in working})  # type: ignore[attr-defined]
+        return shared.difference(*(sources[o] for o in range(self.outputs) if o not in wrong))
+
+    def sources(self, wrong: Collection[int]) -> set[int]:
+        """The lines behind every wrong output and behind no right one."""
+        return {line for n in self._behind(wrong) for line in range(n.lineno, n.end_lineno + 1)}
+
+    def suspects(self, wrong: Collection[int]) -> list[int]:
+        """Those of them that do some work."""
+        nodes = self._behind(wrong)
+        return sorted({node.lineno for node in [n for n in nodes if not _routine(n)] or nodes})
+
+    def likeliest(self, suspects: Sequence[int], kind: str | None) -> int | None:
+        """Where no edit shows the line: the last suspect that does what this kind gets wrong."""
+        typical = [
+            line for line in suspects if re.search(TYPICAL.get(kind, "$^"), self._text(line))
+        ]
+        few = typical if 0 < len(typical) <= FEW else suspects if len(suspects) <= FEW else []
+        return few[-1] if few else None
+
+    def _text(self, line: int) -> str:
+        return self.definition.lines[line - 1].partition("#")[0]
+
+    def early_return(self) -> int | None:
+        """The line of a `return` that ends a loop on its first pass."""
+        loops = [node for node in self.definition.nodes if isinstance(node, (ast.For, ast.While))]
+        return next((n.body[-1].lineno for n in loops if isinstance(n.body[-1], ast.Return)), None)
 
     def first_write(self, name: str) -> int | None:
         """The first line that changes the object called `name`, or an alias of it, in place."""
@@ -112,14 +150,14 @@ class Dataflow:
         for step in self.steps:
             match step.node:
                 case ast.Assign(targets=[ast.Name() | ast.Tuple()], value=value):
-                    if _writes_through_out(value, aliases):
+                    if _writes_in_passing(value, aliases):
                         return step.line
                     aliases = (aliases - step.writes) | (
                         step.writes if _shares_memory(value, aliases) else set()
                     )
                 case ast.Assign() | ast.AugAssign() | ast.Expr() if step.writes & aliases:
                     return step.line
-                case ast.stmt() if _writes_through_out(step.node, aliases):
+                case ast.stmt() if _writes_in_passing(step.node, aliases):
                     return step.line
                 case ast.expr() if step.reads & aliases:  # a loop over its items
                     aliases |= step.writes
@@ -134,8 +172,12 @@ def _shares_memory(value: ast.AST, aliases: set[str]) -> bool:
     return root_name(value) in aliases
 
 
-def _writes_through_out(node: ast.AST, aliases: set[str]) -> bool:
-    return any(
-        isinstance(inner, ast.keyword) and inner.arg == "out" and root_name(inner.value) in aliases
-        for inner in ast.walk(node)
-    )
+def _writes_in_passing(node: ast.AST, aliases: set[str]) -> bool:
+    for inner in ast.walk(node):
+        match inner:
+            case ast.keyword(arg="out", value=target) if root_name(target) in aliases:
+                return True
+            case ast.Attribute(value=target, attr=method) if method in CHANGING_METHODS:
+                if root_name(target) in aliases:
+                    return True
+    return False

@@ -79,6 +79,10 @@ class Definition:
         return found
 
     @cached_property
+    def unread(self) -> list[str]:
+        return [name for name in self.parameters if name not in self.reads]
+
+    @cached_property
     def outside(self) -> dict[str, int]:
         """The names that it takes from outside itself."""
         return {name: line for name, line in self.reads.items() if name not in self.variables}

@@ -1,11 +1,15 @@
 """Functions as data, for exercises that take a function."""
 
+import sys
 from collections.abc import Callable, Mapping
 from functools import cache, wraps
+from traceback import walk_stack
 from types import CodeType
 from typing import Any
 
 import numpy as np
+
+Frame = tuple[str, int]  # a file or cell, and a line in it
 
 
 class Formula:
@@ -14,8 +18,8 @@ class Formula:
     def __init__(self, text: str, constants: Mapping[str, Any], limit: int | None) -> None:
         self.text, self.constants, self.limit = text, constants, limit
 
-    def function(self, overused: list[str]) -> Callable[..., Any]:
-        """A fresh callable, which reports to `overused` when it goes past the limit."""
+    def function(self, overused: list[Frame]) -> Callable[..., Any]:
+        """A fresh callable, which puts the stack in `overused` when it goes past the limit."""
         plain = eval(_compiled(self.text), {"np": np, **self.constants})
         plain.formula = self  # shows whether a list of functions was reordered
         if self.limit is None:
@@ -25,8 +29,11 @@ class Formula:
         def counted(*args: Any) -> Any:
             nonlocal remaining
             remaining -= 1
-            if remaining == -1:
-                overused.append(self.text)
+            if remaining == -1 and not overused:
+                stack = [
+                    (frame.f_code.co_filename, line) for frame, line in walk_stack(sys._getframe())
+                ]
+                overused.extend(reversed(stack))
             return plain(*args)
 
         return wraps(plain)(counted)

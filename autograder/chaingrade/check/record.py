@@ -43,19 +43,17 @@ def load(path: Path) -> Any:
     return json.loads(path.read_bytes(), object_hook=_decode)
 
 
+def _without_frames(outcome: Outcome) -> Outcome:
+    """Frames would point into the wrong variant's code, and name the author's folders."""
+    crash = outcome.crash and Crash(outcome.crash.error, outcome.crash.text)
+    return outcome._replace(crash=crash, overused=(("", 0),) if outcome.overused else ())
+
+
 def record(key: Key) -> dict[str, str]:
     """The key's files by name. What only a wrong answer needs is kept apart, to load later."""
     files, tasks = {}, []
     for name, task in key.tasks.items():
-        # A crash's frames would point into the wrong variant's code.
-        known = [
-            (
-                k.name,
-                k.kind,
-                [o._replace(crash=o.crash and Crash(*o.crash[:2])) for o in k.outcomes],
-            )
-            for k in task.known()
-        ]
+        known = [(k.name, k.kind, list(map(_without_frames, k.outcomes))) for k in task.known()]
         files[f"{name}.json"] = dumps([known, task.differences()])
         tasks.append(task[:-2])
     return {**files, "the-key.json": dumps([key.assignment, tasks, key.vocabulary])}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 from math import isclose, prod
 from operator import itemgetter
 
@@ -65,6 +65,8 @@ class Relations:
     def _candidates(self) -> Iterator[tuple[str, Message]]:
         for other, name in enumerate(self.task.outputs):
             if other != self.output and self._matches(itemgetter(other)):
+                if all(trial.fits[other] == Fit.RIGHT for trial in self.trials):
+                    yield "wrong_input", say("relation.repeated", other=name)
                 yield "order", say("relation.swapped", other=name)
         listed = all(isinstance(t.case.expected[self.output], list) for t in self.trials)
         if listed and self._matches(lambda expected: expected[self.output][::-1]):
@@ -77,12 +79,10 @@ class Relations:
         yield from self._reductions()
         if self._always(lambda g, e, c: _same(np.sort(g, None), np.sort(e, None), c)):
             yield "indexing", say("relation.shuffled")
-        for digits in range(6):
-            for cut in (np.round, np.trunc):
-                scale = 10.0**digits
-                if self._always(lambda g, e, c, f=cut, s=scale: _same(g, f(e * s) / s, c)) and any(
-                    np.ptp(got) > 1 / scale or abs(got).max() > 1 for got, _, _ in self.samples
-                ):
+        # Rounding small values to whole numbers gives all zeros, as many other mistakes do.
+        if any(np.ptp(got) > 1 or (got % 1).any() for got, _, _ in self.samples if got.size):
+            for scale, cut in product(10.0 ** np.arange(6), (np.round, np.trunc)):
+                if all(_same(g, cut(e * scale) / scale, c) for g, e, c in self.samples):
                     yield "unstable", say("relation.rounded")
 
     def _matches(self, wanted: Callable[..., object]) -> bool:

@@ -10,50 +10,65 @@ import numpy as np
 
 from .catalog import say
 from .compare import Trial
-from .definition import Definition
+from .definition import Definition, Reach
 from .formula import Formula
 from .key import Key, Task
 from .relations import samples_of
-from .verdict import Finding, Location, Student
+from .verdict import Finding, Student
 
-# A formula is good to about 1e-15. Finite differences land between these.
-NOISE, COARSE = 1e-13, 5e-2
+LARGEST_STEP = 1e-2
+COARSE = 5e-2  # finite differences come at least this close on ordinary inputs
+
+
+def takes_a_function(task: Task) -> bool:
+    return any(isinstance(arg, Formula) for arg in task.cases[0].args)
+
+
+def _is_small(node: ast.AST | None) -> bool:
+    value = getattr(node, "value", None)
+    return isinstance(node, ast.Constant) and type(value) is float and 0 < value <= LARGEST_STEP
+
+
+def _quotient_line(definition: Definition) -> int | None:
+    """The line that divides by a small step, or by twice one."""
+    arguments = definition.node.args
+    steps = {a.arg for a, v in zip(arguments.args[::-1], arguments.defaults[::-1]) if _is_small(v)}
+    for node in definition.nodes:
+        if isinstance(node, ast.Assign) and _is_small(node.value):
+            steps.update(target.id for target in node.targets if isinstance(target, ast.Name))
+
+    def is_step(node: ast.expr) -> bool:
+        if isinstance(node, ast.BinOp):
+            return isinstance(node.op, ast.Mult) and (is_step(node.left) or is_step(node.right))
+        name = getattr(node, "id", "")
+        return _is_small(node) or name in steps or name.lower() in ("eps", "epsilon", "h", "step")
+
+    divisions = [n for n in definition.nodes if isinstance(n, ast.BinOp) and type(n.op) is ast.Div]
+    return next((node.lineno for node in divisions if is_step(node.right)), None)
 
 
 def finite_differences(
-    task: Task, trials: Sequence[Trial], output: int, code: Sequence[Definition]
+    task: Task, trials: Sequence[Trial], output: int, reach: Reach, student: Student
 ) -> Finding | None:
-    """A difference quotient in the code, and values that are nearly but not quite right."""
-    samples = samples_of([trial for trial in trials if trial.case.general], output)
+    """A difference quotient in the code, and values that are nearly right on ordinary inputs."""
     # An exercise that is handed a function may be asking for finite differences.
-    analytic = any(case.kind == "numerical" for case in task.cases) or not any(
-        isinstance(arg, Formula) for arg in task.cases[0].args
-    )
-    if (
-        not task.gradient_of
-        or not analytic
-        or not samples
-        or any(g.size != e.size for g, e, _ in samples)
-    ):
+    analytic = not takes_a_function(task) or any(case.kind == "numerical" for case in task.cases)
+    if not task.gradient_of or not analytic:
         return None
-    error = max(
-        np.linalg.norm(got.ravel() - expected.ravel()) / (np.linalg.norm(expected) + 1e-3)
+    places = [(d.file, line) for d in reach.own if (line := _quotient_line(d))]
+    for name, location in reach.calls.items():
+        if (called := student.definition(name)) and _quotient_line(called):
+            places.append(location)
+    samples = (
+        samples_of([trial for trial in trials if trial.case.general], output) if places else []
+    )
+    if samples and all(
+        got.size == expected.size
+        and np.linalg.norm(got.ravel() - expected.ravel())
+        < COARSE * (np.linalg.norm(expected) + 1e-3)
         for got, expected, _ in samples
-    )
-    if not NOISE < error < COARSE:
-        return None
-    small_step = any(
-        isinstance(node, ast.Constant) and type(node.value) is float and 0 < node.value <= 1e-2
-        for definition in code
-        for node in (*definition.nodes, *definition.node.args.defaults)
-    )
-    for definition in code:
-        for node in definition.nodes:
-            match node:
-                case ast.BinOp(op=ast.Div(), left=ast.BinOp(op=ast.Sub())) if small_step:
-                    return Finding(
-                        "numerical", [say("kind.numerical")], (definition.file, node.lineno)
-                    )
+    ):
+        return Finding("numerical", [say("kind.numerical")], places[0])
     return None
 
 
@@ -68,10 +83,16 @@ def _literal(node: ast.AST | None) -> bool:
     return False
 
 
-def fixed_numbers(definition: Definition) -> Finding | None:
-    """The function reads no argument, or returns written-out numbers when it sees one value."""
+def fixed_numbers(definition: Definition, suspects: Sequence[int]) -> Finding | None:
+    """Written-out numbers: in a function that reads no argument, for one input that the function
+    recognises, or as the whole of a wrong array."""
+    written = [
+        node
+        for node in definition.nodes
+        if isinstance(node, (ast.Return, ast.Assign)) and _literal(node.value)
+    ]
     returns = [node for node in definition.nodes if isinstance(node, ast.Return)]
-    blind = not definition.reads.keys() & set(definition.parameters)
+    blind = definition.unread == definition.parameters and definition.outside.keys() <= {"np"}
     recognises = any(
         isinstance(node, ast.Compare)
         and isinstance(node.ops[0], ast.Eq)
@@ -79,25 +100,28 @@ def fixed_numbers(definition: Definition) -> Finding | None:
         and _literal(node.comparators[0])
         for node in definition.nodes
     )
-    if not returns or not (
-        (blind and definition.outside.keys() <= {"np"})
-        or (recognises and all(_literal(node.value) for node in returns))
-    ):
-        return None
-    return Finding("hard_coded", [say("kind.hard_coded")], (definition.file, returns[0].lineno))
+    arrays = [
+        node for node in written if isinstance(node.value, ast.Call) and [node.lineno] == suspects
+    ]
+    if returns and (blind or arrays or (recognises and all(node in written for node in returns))):
+        line = (arrays or written or returns)[0].lineno
+        return Finding("hard_coded", [say("kind.hard_coded")], (definition.file, line))
+    return None
 
 
 def global_variable(
-    key: Key, student: Student, own: Sequence[Definition], missing: str = ""
+    key: Key, student: Student, own: Sequence[Definition], missing: str = "", sure: bool = True
 ) -> Finding | None:
-    """A global that the lesson uses for a value, or that stands in for an unread argument."""
+    """A global named like one of the lesson's values. To be `sure`, it must be undefined, or an
+    argument must go unread: otherwise it may be a harmless constant."""
     for definition in own:
-        unread = [name for name in definition.parameters if name not in definition.reads]
+        if sure and not missing and not definition.unread:
+            continue
         for name, line in definition.outside.items():
             if name in key.tasks or student.definition(name) or (missing and name != missing):
                 continue
-            resembles = any(other.lower() in name.lower().split("_") for other in unread)
+            resembles = any(other.lower() in name.lower().split("_") for other in definition.unread)
             if name in key.vocabulary or resembles:
-                location: Location = (definition.file, line)
-                return Finding("global_variable", [say("found.global", name=name)], location)
+                message = say("found.global", name=name)
+                return Finding("global_variable", [message], (definition.file, line))
     return None

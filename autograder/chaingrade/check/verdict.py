@@ -6,9 +6,10 @@ from typing import NamedTuple, Protocol
 from .calling import Crash, Outcome, Patch
 from .catalog import Message
 from .definition import Definition
+from .formula import Frame
 from .key import Case, Task
 
-Location = tuple[str, int]  # a file or cell, and a line in it
+Location = Frame
 
 
 class Student(Protocol):
