@@ -1,0 +1,39 @@
+"""Grades the one submission of a Gradescope-shaped tree. For speed, it never imports otter."""
+
+import pickle
+from pathlib import Path
+
+from chaingrade.errors import Unreadable, UserError
+from chaingrade.files import write_text
+from chaingrade.grading.grader import Grader, Settings
+from chaingrade.grading.secret import submission_secret
+from chaingrade.intake.submission import Location, Submission
+from chaingrade.intake.unpack import read_files
+from chaingrade.integrations.otter import gradescope
+from chaingrade.integrations.otter.payload import Release, read_release
+from chaingrade.integrations.otter.results import LoadsAsGradingResults
+
+
+def run(payload: Path, root: Path) -> None:
+    report = _report(read_release(payload), root / "submission")
+    write_text(root / "results" / "results.json", gradescope.dumps(report))
+    pickled = root / "results" / "results.pkl"
+    if pickled.exists():  # `otter grade` puts an empty one there, and reads nothing else
+        pickled.write_bytes(pickle.dumps(LoadsAsGradingResults(report)))
+
+
+def _report(release: Release, folder: Path) -> gradescope.Report:
+    try:
+        settings = Settings.choose(release.lang)
+    except UserError as error:
+        return gradescope.unfinished(release, str(error))
+    submission = Submission(folder.name, folder.name, (Location(folder),))
+    with Grader(release.assignment, settings) as grader:
+        try:
+            files = read_files(submission)
+        except Unreadable:
+            graded = grader.grade(submission, release.secret)  # which puts the cause into words
+        else:
+            secret = submission_secret(release.secret, files)
+            graded = grader.grade(submission, secret, lambda _: files)
+    return gradescope.report(graded.result, release)

@@ -1,0 +1,109 @@
+"""A result as Gradescope's `results.json`. Every text in it is plain text."""
+
+import json
+import textwrap
+from typing import Any
+
+from chaingrade.grading.results import ExerciseResult, Result
+from chaingrade.integrations.otter.payload import Release
+from chaingrade.integrations.otter.texts import texts
+from chaingrade.reports import pages
+
+Report = dict[str, Any]
+LONGEST_OUTPUT = 10_000  # characters in one entry
+REGRADE_TAG = "needs-regrade"
+
+
+def dumps(report: Report) -> str:
+    return json.dumps(report, indent=1, ensure_ascii=False)
+
+
+def report(result: Result, release: Release) -> Report:
+    if result.status == "grader_error":
+        return unfinished(release, result.message)
+    own = texts(release.lang)
+    if result.status == "unreadable":
+        notice = _entry(own["unreadable"], f"{result.message}\n{own['unreadable.advice']}")
+        return _without_grade(release, result.status, result.message, notice)
+
+    lines = [own["received.file"].format(file=result.graded_file), result.message]
+    if blank := [each.name for each in result.exercises if each.status == "not_attempted"]:
+        lines.append(own["received.blank"].format(names=", ".join(blank)))
+    lines.append(own[f"shown.{release.show_results}"] if release.show_results != "visible" else "")
+    entries = [_entry(own["received"], "\n".join(filter(None, lines)))]
+    entries += [_exercise(each, release) for each in result.exercises]
+    if result.notes:
+        entries.append(_entry(own["instructor"], "\n".join(result.notes), visibility="hidden"))
+    return _document(result.score or 0, entries, status="graded", confinement=result.confinement)
+
+
+def unfinished(release: Release, cause: str = "the grader was stopped, or did not start") -> Report:
+    """The report that asks for a regrade. `cause` may quote a solution, so it is hidden."""
+    common = pages.texts(release.lang)
+    notice = _entry(
+        common["feedback.grader_error"], common["feedback.grader_error.advice"], tags=[REGRADE_TAG]
+    )
+    document = _without_grade(release, "grader_error", cause, notice)
+    document["tests"].append(_entry(texts(release.lang)["instructor"], cause, visibility="hidden"))
+    return document
+
+
+def _without_grade(release: Release, status: str, cause: str, notice: Report) -> Report:
+    """Gradescope has no way to give no score."""
+    zeros = [
+        _entry(name, notice["name"], score=0, max_score=points)
+        for name, points in release.assignment.points.items()
+    ]
+    return _document(0, [{**notice, "status": "failed"}, *zeros], status=status, cause=_fit(cause))
+
+
+def _document(score: float, entries: list[Report], **extra: str) -> Report:
+    return {
+        "score": score,
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "extra_data": extra,
+        "tests": entries,
+    }
+
+
+def _entry(name: str, output: str, **fields: Any) -> Report:
+    return {"name": name, "output": _fit(output), "visibility": "visible", **fields}
+
+
+def _fit(text: str) -> str:
+    return text[:LONGEST_OUTPUT].replace("\0", "\ufffd")
+
+
+def _exercise(exercise: ExerciseResult, release: Release) -> Report:
+    return _entry(
+        exercise.name,
+        _feedback(exercise, release.lang),
+        score=exercise.score,
+        max_score=exercise.max_score,
+        status="passed" if exercise.status in pages.FULL_CREDIT else "failed",
+        visibility=release.show_results,
+        extra_data={"status": exercise.status, "mistake": exercise.mistake},
+    )
+
+
+def _feedback(exercise: ExerciseResult, lang: str) -> str:
+    common = pages.texts(lang)
+    heading = common[f"status.{exercise.status}"]
+    if exercise.mistake:
+        heading += f": {pages.mistake_name(exercise.mistake, lang)}"
+    place = [
+        exercise.file,
+        common["place.cell"].format(cell=exercise.cell) if exercise.cell else "",
+        common["place.line"].format(line=exercise.line) if exercise.line else "",
+    ]
+    parts = [
+        heading,
+        ", ".join(filter(None, place)),
+        textwrap.indent(exercise.code.strip(), "    "),
+        exercise.message,
+        exercise.example and common["feedback.example"],
+        textwrap.indent(exercise.example, "    "),
+    ]
+    return "\n".join(filter(None, parts))
