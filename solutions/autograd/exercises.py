@@ -58,7 +58,8 @@ def operation(w: np.ndarray, operands: np.ndarray) -> float:
 
 def local_rule(w: np.ndarray, calls: int) -> object:
     names = ", ".join("abc"[: len(w)])
-    text = f"lambda dout, {names}: tuple((dout * w * (2 + np.cos([{names}]))).tolist())"
+    slopes = f"w * (2 + np.cos(np.array([{names}], float)))"
+    text = f"lambda dout, {names}: tuple((dout * {slopes}).tolist())"
     return formula(text, limit=calls, w=w) if len(w) else None
 
 
@@ -91,7 +92,7 @@ GRAPHS = [
     graphs("repeated", "a node that is used twice by the same operation", REPEATED),
     exactly("leaf", "an output that is itself a leaf", [[]], {}),
     EQUAL_VALUES,
-    exactly("second_call", "a second call on the same nodes", DIAMOND, {"calls": 2}),
+    exactly("second_call", "a second call on one graph", DIAMOND, {"calls": 2}, kind="mutation"),
 ]
 
 UPSTREAM_IGNORED = (
@@ -107,6 +108,14 @@ EXERCISES = [
             fixed("a_zero", "an a of 0", a=0.0),
             fixed("b_zero", "a b of 0", b=0.0),
             ordered("equal", "equal inputs", 0.0, cases=1),
+            Family(
+                "huge",
+                about="very large inputs",
+                draw=lambda rng: {"a": rng.uniform(2e12, 9e12), "b": -rng.uniform(2e12, 9e12)},
+                cases=1,
+                kind="numerical",
+                differences=False,
+            ),
         ],
         returns=SHARES,
         forward=lambda a, b: a * b,
@@ -371,35 +380,42 @@ EXERCISES = [
                 "order",
                 "Every node stands before its inputs. That is the order of the backward sweep; "
                 "this list should run the other way, with output last.",
-                edit={"order[::-1]": "order"},
+                edit={"return order": "return order[::-1]"},
             ),
             Mistake(
                 "by_distance",
                 "order",
                 "Your order works when all paths from a node to the output are equally long, and "
                 "fails on a shortcut. A node near the output can still feed a distant one.",
-                edit={"waiting[source] == 0": "source not in order"},
+                body="order = [output]\n"
+                "for i in range(50):\n"
+                "    for node in order[i : i + 1]:\n"
+                "        order += [s for s in dict.fromkeys(node.inputs) if s not in order]\n"
+                "return order[::-1]",
             ),
             Mistake(
                 "by_discovery",
                 "order",
                 "Your order works until a node is shared: then it stands after one of its users. "
                 "Being reached for the first time does not mean that a node's turn has come.",
-                body="order = []\n"
-                "def visit(node):\n"
-                "    if node not in order:\n"
-                "        order.append(node)\n"
-                "        for source in node.inputs:\n"
-                "            visit(source)\n"
-                "visit(output)\n"
-                "return order[::-1]",
+                edit={
+                    "order.append(node)": "pass",
+                    "not in order:": "not in order:\n            order.insert(0, node)",
+                },
             ),
             Mistake(
                 "listed_again",
                 "recomputation",
                 "A shared node appears in your list more than once. "
                 "The sweep would then pass its gradient on more than once.",
-                edit={"waiting[source] == 0": "True"},
+                edit={"node not in order": "True"},
+            ),
+            Mistake(
+                "incomplete",
+                "indexing",
+                "The nodes in your list are in a good order, but some are missing. "
+                "Does it hold every leaf, and output itself?",
+                edit={"node not in order": "node.inputs and node not in order"},
             ),
         ],
     ),
@@ -475,7 +491,6 @@ EXERCISES = [
         draw=lambda: {"text": "sum(v[i - 1] * v[i] * (i + 1) for i in range(len(v)))"},
         derive=lambda text: {"f": formula(f"lambda v: {text}", limit=1)},
         families=[
-            program("quotient", "an f that divides", "(v[0] - v[1]) / (v[2] * v[2] + 1)"),
             program("unused", "an f that ignores some entries", "v[2] * v[2] + v[1]"),
             program("itself", "an f that returns one of its inputs", "v[1]"),
             Family(
@@ -487,7 +502,7 @@ EXERCISES = [
             Family(
                 "integers",
                 about="an x that holds integers",
-                draw=lambda n, rng: {"x": rng.integers(1, 6, n), "text": "v[0] * v[1] / 7"},
+                draw=lambda n, rng: {"x": rng.integers(1, 6, n), "text": "v[0] * v[1] * 0.13"},
                 cases=1,
                 kind="unstable",
                 differences=False,

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 
-class Vertex:
+class GraphNode:
     """Stands in for the lesson's Node."""
 
     def __init__(self, value: float, inputs: tuple, rule: Callable | None, grad: float) -> None:
@@ -16,11 +16,11 @@ class Vertex:
 
 
 def build(inputs: list, values: Sequence, rules: Sequence = (), grads: Sequence = ()) -> list:
-    nodes: list[Vertex] = []
+    nodes: list[GraphNode] = []
     for i, sources in enumerate(inputs):
         rule = rules[i] if rules else unused_rule if sources else None
         operands = tuple(nodes[source] for source in sources)
-        nodes.append(Vertex(values[i], operands, rule, grads[i] if len(grads) else 0))
+        nodes.append(GraphNode(values[i], operands, rule, grads[i] if len(grads) else 0))
     return nodes
 
 

@@ -100,14 +100,15 @@ def example_graph() -> dict:
     return {"p": p, "q": q, "u": u, "v": v, "w": w, "L": u + w}
 
 
-def draw_example(graph: dict, caption: Callable, title: str) -> None:
+def draw_example(caption: Callable, title: str) -> None:
+    numbers = {"p": 2, "q": 3, "u": 6, "v": 3, "w": 9, "L": 15}
     places = {"p": (0, 1), "q": (0, 0), "u": (1, 1), "v": (2, 0), "w": (3, 0), "L": (4, 1)}
     edges = {"pu": [0], "qu": [0], "uv": [0], "qv": [0], "vw": [0.25, -0.25], "uL": [0], "wL": [0]}
     _, ax = figure(figsize=(8, 3))
     box = {"boxstyle": "round,pad=0.4", "facecolor": "white", "edgecolor": "C0"}
     style = {"ha": "center", "va": "center", "color": "black", "bbox": box}
     for name, place in places.items():
-        ax.text(*place, f"{name} = {graph[name].value:g}\n{caption(name)}", **style)
+        ax.text(*place, f"{name} = {numbers[name]}\n{caption(name)}", **style)
     for (start, end), bends in edges.items():
         for bend in bends:
             arrow = {"arrowstyle": "-|>", "color": "gray", "shrinkA": 34, "shrinkB": 34}
@@ -119,7 +120,7 @@ def draw_example(graph: dict, caption: Callable, title: str) -> None:
 
 def draw_recording() -> None:
     origins = {"p": "leaf", "q": "leaf", "u": "p * q", "v": "u - q", "w": "v * v", "L": "u + w"}
-    draw_example(example_graph(), origins.get, "The graph that the forward pass records")
+    draw_example(origins.get, "The graph that the forward pass records")
 
 
 if ready(plots=True):
@@ -140,7 +141,7 @@ def multiply_backward(dout: float, a: float, b: float) -> tuple:
     """Return the shares (da, db) for out = a * b.
 
     dout is the final output's derivative with respect to out. a and b are the inputs' values.
-    All three are floats within ±10, and any may be 0. The answer must be analytic.
+    All three are floats within ±1e13, and any may be 0. The answer must be analytic.
     """
     ### BEGIN SOLUTION
     return dout * b, dout * a
@@ -244,7 +245,7 @@ def draw_uses() -> None:
     graph = example_graph()
     counts = count_uses(graph["L"])
     title = "Each count is the number of arrows that leave the node"
-    draw_example(graph, lambda name: f"uses: {counts.get(graph[name], 0)}", title)
+    draw_example(lambda name: f"uses: {counts.get(graph[name], 0)}", title)
 
 
 if ready("count_uses", plots=True):
@@ -269,14 +270,16 @@ def topological_order(output: Node) -> list:
     Do not change or mark any node.
     """
     ### BEGIN SOLUTION
-    waiting = count_uses(output)
-    order = [output]
-    for node in order:  # The list grows as nodes become ready.
-        for source in node.inputs:
-            waiting[source] -= 1
-            if waiting[source] == 0:
-                order.append(source)
-    return order[::-1]
+    order = []
+
+    def visit(node: Node) -> None:
+        if node not in order:
+            for source in node.inputs:
+                visit(source)
+            order.append(node)
+
+    visit(output)
+    return order
     ### END SOLUTION
 
 
@@ -347,7 +350,7 @@ def backward(output: Node) -> None:
 def draw_gradients() -> None:
     graph = example_graph()
     backward(graph["L"])
-    draw_example(graph, lambda name: f"grad {graph[name].grad:g}", "After your backward(L)")
+    draw_example(lambda name: f"grad {graph[name].grad:g}", "After your backward(L)")
 
 
 if ready("multiply_backward", "backward", plots=True):
@@ -397,7 +400,7 @@ def gradient(f: Callable, x: np.ndarray) -> np.ndarray:
     x has shape (n,) and holds floats or integers within ±10. f takes one argument, a list of
     n Nodes that stand for the entries of x in order, and returns one Node. It may use an entry
     many times or not at all. Call f once, and use your engine, not finite differences.
-    Do not overwrite x.
+    f multiplies nodes, so finish multiply_backward first. Do not overwrite x.
     """
     ### BEGIN SOLUTION
     leaves = [Node(entry) for entry in x]
@@ -471,6 +474,3 @@ if ready(
 # - [ ] I can explain why the work grows with the number of nodes and edges, and not of paths.
 # - [ ] I know where stale gradients come from, and who clears them.
 # - [ ] I have trained a network without deriving its backward pass.
-
-# %%
-check()

@@ -390,6 +390,3 @@ if ready("numerical_gradient", plots=True):
 # - [ ] I can check the backward pass of a layer that returns an array.
 # - [ ] I compare shapes first, then relative error, and I never let NaN pass.
 # - [ ] I can test a huge gradient along a random direction.
-
-# %%
-check()
