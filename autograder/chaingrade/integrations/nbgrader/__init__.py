@@ -1,0 +1,1 @@
+"""An nbgrader course whose `autograde` grades in our workers."""

@@ -1,0 +1,105 @@
+"""`chaingrade grade --gradebook gradebook.db`: results go into an nbgrader course."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from nbgrader.api import Gradebook, InvalidEntry
+from nbgrader.coursedir import CourseDirectory
+from sqlalchemy import URL
+from sqlalchemy.exc import SQLAlchemyError
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from chaingrade.assignment.source import Assignment
+from chaingrade.errors import Unreadable, UserError
+from chaingrade.grading.results import Listing, Result
+from chaingrade.intake.cells import read_code
+from chaingrade.intake.draft import some
+from chaingrade.intake.submission import Location, Submission
+from chaingrade.intake.unpack import read_files
+from chaingrade.integrations.nbgrader import hidden
+from chaingrade.integrations.nbgrader.recorder import Recorder
+from chaingrade.integrations.nbgrader.release import CONFIG
+
+
+def open_gradebook(path: Path, assignment: Assignment) -> Callable[[Iterable[Result]], list[str]]:
+    """Checks the gradebook now, and returns what writes to it."""
+    _check_file(path)
+    course = _course_of(path)
+    root, name = Path(course.root), assignment.name
+    lang = hidden.load(root, name).lang if hidden.is_released(root, name) else "en"
+
+    @contextmanager
+    def recording() -> Iterator[Recorder]:
+        try:
+            with Gradebook(course.db_url, course.course_id) as gradebook:
+                yield Recorder(gradebook, course, assignment, lang)
+        except (SQLAlchemyError, InvalidEntry, UserError) as error:
+            raise UserError(f"{path}: {str(error).splitlines()[0]}") from None
+
+    def write(results: Iterable[Result]) -> list[str]:
+        with recording() as recorder:
+            return _write(recorder, results, path)
+
+    with recording():  # closed again, as no connection may cross the forks of grading
+        return write
+
+
+def _check_file(path: Path) -> None:
+    """nbgrader would create a missing file, and add its tables to any other database."""
+    if not path.is_file():
+        raise UserError(f"No such gradebook: {path}; 'nbgrader generate_assignment' makes it")
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+            database.execute("SELECT 1 FROM submitted_notebook LIMIT 1")
+    except sqlite3.Error as error:
+        raise UserError(f"{path} cannot be read as an nbgrader gradebook: {error}") from None
+    if not os.access(path, os.W_OK):
+        raise UserError(f"{path} is read-only")
+
+
+def _course_of(path: Path) -> CourseDirectory:
+    """The course around a gradebook. Its configuration names the folders and the late penalty."""
+    path, config = path.absolute(), Config()
+    if path.with_name(CONFIG).exists():
+        try:
+            config = PyFileConfigLoader(CONFIG, str(path.parent)).load_config()
+        except Exception as error:
+            raise UserError(f"{path.with_name(CONFIG)}: {type(error).__name__}: {error}") from None
+    url = URL.create("sqlite", database=str(path)).render_as_string()
+    return CourseDirectory(config=config, root=str(path.parent), db_url=url)
+
+
+def _listings(folder: Path, result: Result) -> list[Listing]:
+    """The graded file's code, if it came from the course's own submitted/ folder."""
+    if result.identity.lms == "nbgrader":
+        with suppress(Unreadable, OSError):
+            for file in read_files(Submission(result.student, result.file, (Location(folder),))):
+                if file.name == result.graded_file:
+                    return [Listing("", cell.number, cell.text) for cell in read_code(file)]
+    return []
+
+
+def _write(recorder: Recorder, results: Iterable[Result], path: Path) -> list[str]:
+    known = {student.id for student in recorder.gradebook.students}
+    written, added, ungraded, refused = 0, [], [], []
+    for result in results:
+        student = result.student
+        if student.startswith(".") or "/" in student:  # an id is also a folder's name
+            refused.append(student)
+            continue
+        if recorder.record(result, _listings(recorder.submitted(student), result)).score is None:
+            ungraded.append(student)
+        else:
+            written += 1
+        if student not in known:
+            added.append(student)
+    groups = {
+        "New in the gradebook": added,
+        "Flagged in formgrader, with no score": ungraded,
+        "Left out of the gradebook, as nbgrader cannot use the id": refused,
+    }
+    notes = [f"{heading}: {some(students)}." for heading, students in groups.items() if students]
+    return [f"Grades written to {path}: {written}.", *notes]

@@ -1,0 +1,37 @@
+"""Feedback as plain text, for a notebook's outputs and pytest's reports."""
+
+from chaingrade.grading.results import ExerciseResult, Result
+from chaingrade.reports import pages
+
+
+def _joined(*parts: str | None) -> str:
+    """Control characters go, since a terminal and a notebook would both obey them."""
+    text = "\n".join(filter(None, parts))
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def result_text(result: Result, lang: str) -> str:
+    """What concerns the submission as a whole, such as why it has no score."""
+    if result.status == "graded":
+        return _joined(result.message)
+    texts, key = pages.texts(lang), f"feedback.{result.status}"
+    return _joined(texts[key], result.message, texts[f"{key}.advice"])
+
+
+def exercise_text(exercise: ExerciseResult, lang: str) -> str:
+    texts = pages.texts(lang)
+    score = f"{pages.points(exercise.score)} / {pages.points(exercise.max_score)}"
+    place = [exercise.file] if exercise.file else []
+    if exercise.cell is not None:
+        place.append(texts["place.cell"].format(cell=exercise.cell))
+    if exercise.line is not None:
+        place.append(texts["place.line"].format(line=exercise.line))
+    return _joined(
+        f"{exercise.name}: {texts[f'status.{exercise.status}']}, {score}",
+        exercise.mistake and pages.mistake_name(exercise.mistake, lang),
+        exercise.message,
+        ", ".join(place),
+        exercise.code and f"    {exercise.code.strip()}",
+        exercise.example and f"{texts['feedback.example']}\n{exercise.example}",
+        None if exercise.override is None else f"{texts['feedback.override']} {exercise.override}",
+    )

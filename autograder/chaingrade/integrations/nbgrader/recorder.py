@@ -1,0 +1,103 @@
+"""Writes results where nbgrader looks for them: the gradebook, and autograded/."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+from nbformat.v4 import new_notebook
+from nbgrader.api import Grade, Gradebook, MissingEntry, SubmittedNotebook
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import AssignLatePenalties
+
+from chaingrade.assignment.source import Assignment
+from chaingrade.errors import UserError
+from chaingrade.files import write_text
+from chaingrade.grading.results import Listing, Result
+from chaingrade.integrations.nbgrader.notebooks import autograded_notebook, grade_id
+
+# nbgrader's exchange adds these to a submission, and needs them to return its feedback.
+RECEIPTS = ("timestamp.txt", "submission_secret.txt")
+
+
+def without_autogrades(gradebook: Gradebook) -> Any:
+    """A query for the submitted notebooks that could not be graded."""
+    scored = SubmittedNotebook.grades.any(Grade.auto_score.is_not(None))
+    return gradebook.db.query(SubmittedNotebook).filter(SubmittedNotebook.flagged, ~scored)
+
+
+class Recorder:
+    """Keeps one gradebook open: opening one for each step is most of nbgrader's own overhead."""
+
+    def __init__(
+        self, gradebook: Gradebook, course: CourseDirectory, assignment: Assignment, lang: str
+    ) -> None:
+        self.gradebook, self.course = gradebook, course
+        self.assignment, self.lang = assignment, lang
+        gradebook.db().expire_on_commit = False  # or every commit has all the cells read again
+        name = assignment.name
+        advice = f"run 'nbgrader generate_assignment {name} --force' on its latest release"
+        try:
+            self.notebook = gradebook.find_notebook(name, name)
+        except MissingEntry:
+            raise UserError(f"the gradebook has no assignment {name}; {advice}") from None
+        notebooks = self.notebook.assignment.notebooks
+        cells = [cell for each in notebooks for cell in (*each.grade_cells, *each.task_cells)]
+        expected = sorted((grade_id(key), points) for key, points in assignment.points.items())
+        if sorted((cell.name, cell.max_score) for cell in cells) != expected:
+            raise UserError(f"{name} has other graded cells or points in the gradebook; {advice}")
+        self.cell_names = {cell.id: cell.name for cell in cells}
+
+    def ungraded(self) -> set[str]:
+        """The students whose work an earlier run could not grade."""
+        found = without_autogrades(self.gradebook).filter_by(notebook_id=self.notebook.id)
+        return {notebook.student.id for notebook in found}
+
+    def submitted(self, student: str) -> Path:
+        return self._folder(self.course.submitted_directory, student)
+
+    def _folder(self, step: str, student: str) -> Path:
+        return Path(self.course.format_path(step, student, self.assignment.name))
+
+    def record(self, result: Result, listings: Sequence[Listing]) -> Result:
+        """Returns `result`, or an unreadable one if the time of submission is unreadable."""
+        name, student, source = self.assignment.name, result.student, self.submitted(result.student)
+        receipts = [source / file for file in RECEIPTS if not (source / file).is_symlink()]
+        try:
+            timestamp = self.course.get_existing_timestamp(str(source))
+        except (AttributeError, ValueError, OverflowError, OSError):  # nbgrader raises the first
+            timestamp, receipts, cause = None, [], "timestamp.txt does not hold a date and time."
+            result = replace(result, status="unreadable", score=None, exercises=(), message=cause)
+        self.gradebook.update_or_create_student(student)
+        when = {"timestamp": timestamp} if timestamp else {}
+        submission = self.gradebook.update_or_create_submission(name, student, **when)
+        notebook = next(n for n in submission.notebooks if n.notebook_id == self.notebook.id)
+        self._score(notebook, result)
+        self.gradebook.db.commit()
+        if submission.total_seconds_late or notebook.late_submission_penalty is not None:
+            ids = {"notebook": name, "assignment": name, "student": student}
+            resources = {"nbgrader": {**ids, "db_url": self.course.db_url}}
+            AssignLatePenalties(parent=self.course).preprocess(new_notebook(), resources)
+
+        folder = self._folder(self.course.autograded_directory, student)
+        folder.mkdir(parents=True, exist_ok=True)
+        review = autograded_notebook(self.assignment, result, listings, self.lang)
+        write_text(folder / f"{name}.ipynb", review)
+        for receipt in filter(Path.is_file, receipts):
+            (folder / receipt.name).unlink(missing_ok=True)  # nbgrader leaves it read-only
+            shutil.copyfile(receipt, folder / receipt.name)
+        return result
+
+    def _score(self, notebook: SubmittedNotebook, result: Result) -> None:
+        """Manual scores, extra credit, comments and an instructor's own flag all stay."""
+        scores = {grade_id(exercise.name): exercise.score for exercise in result.exercises}
+        if result.score is None or all(grade.auto_score is None for grade in notebook.grades):
+            notebook.flagged = result.score is None
+        for grade in notebook.grades:
+            score = scores.get(self.cell_names[grade.cell_id])
+            if grade.manual_score is None:
+                grade.needs_manual_grade = score is None
+            elif score != grade.auto_score:
+                grade.needs_manual_grade = True  # it was set for other work, or other results
+            grade.auto_score = score
