@@ -118,7 +118,7 @@ EXERCISES = [
             ),
             Mistake(
                 "every_pair",
-                "transpose",
+                "product",
                 "This is a table of every entry times every other, with nothing summed. The axis "
                 "of length n should be the one that disappears.",
                 body="return x @ x.T",

@@ -14,7 +14,9 @@ from chaingrade.authoring.release import student_files
 from chaingrade.check.catalog import LANGUAGES
 from chaingrade.check.checker import Checker
 from chaingrade.check.compare import compare_all
-from chaingrade.check.edits import CLASSIC, Editor
+from chaingrade.check.edit_rules import Rules
+from chaingrade.check.editor import CLASSIC, Editor
+from chaingrade.check.edits import Edits
 from chaingrade.check.key import Key
 from chaingrade.check.local import LocalStudent
 
@@ -84,7 +86,7 @@ class Verification:
                 warnings.simplefilter("ignore")
                 mutants = [
                     (editor.describe(edit), (name, code))
-                    for edit in editor.edits()
+                    for edit in Edits(Rules(editor)).changes()
                     if edit.tier == CLASSIC and (code := editor.compile(edit))
                 ]
             self.counts["mutants"] += len(mutants)

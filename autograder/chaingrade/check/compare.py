@@ -95,7 +95,7 @@ def fit(got: Any, expected: Any, case: Case, one_by_one: bool = False) -> Fit:
     for array, wanted in pairs:
         if array.size != wanted.size or not close(array, wanted, case):
             return Fit.WRONG
-        if array.shape != wanted.shape and not (one_by_one and wanted.ndim == 0):
+        if array.shape != wanted.shape and not (one_by_one and wanted.size == 1):
             result = Fit.SHAPE
     return result
 

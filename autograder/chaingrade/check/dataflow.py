@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from .definition import Definition, is_placeholder
@@ -16,6 +17,8 @@ TYPICAL: Mapping[str | None, str] = {
     "step": r"/",
     "one_sided": r"/",
     "sign": r"-",
+    "order": r"return|reversed|::-1",
+    "wrong_input": r"= *\w+\(\w+\)",
     "indexing": r"\[.*\] *[-+*@=]|range",
     "accumulation": r"\] *\+?=[^=]",
     "kink": r"[<>=]=|[<>]|sign",
@@ -39,7 +42,8 @@ def root_name(node: ast.AST) -> str | None:
 
 
 def names_in(node: ast.AST) -> set[str]:
-    return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    """The names that it reads."""
+    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
 
 
 def target_names(target: ast.AST) -> set[str]:
@@ -81,13 +85,17 @@ def _steps(body: Sequence[ast.stmt], context: set[str]) -> Iterator[Step]:
 
 def _routine(node: ast.AST) -> bool:
     """True for what is seldom the mistake: passing a name on, reading a size, making room."""
-    match getattr(node, "value", node) if isinstance(node, ast.stmt) else node:
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Name):
+        return False  # a step may be missing here
+    match node.value if isinstance(node, (ast.Assign, ast.Return)) else node:
         case ast.Name() | ast.Attribute(attr="shape" | "size") | ast.List(elts=[]):
             return True
         case ast.Subscript(value=ast.Attribute(attr="shape")):
             return True
         case ast.Tuple(elts=items):
             return all(map(_routine, items))
+        case ast.Call(func=ast.Name(id="float" | "tuple" | "list"), args=[inner]):
+            return _routine(inner)
         case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):
             return name in ("len", "zeros", "zeros_like", "empty", "empty_like", "copy", "asarray")
     return False
@@ -96,9 +104,10 @@ def _routine(node: ast.AST) -> bool:
 class Dataflow:
     def __init__(self, definition: Definition, outputs: int) -> None:
         self.definition, self.outputs = definition, outputs
+        self._sources = cache(self._trace)
         self.steps = list(_steps([s for s in definition.body if not is_placeholder(s)], set()))
 
-    def _sources(self, output: int) -> set[ast.AST]:
+    def _trace(self, output: int) -> set[Any]:
         found: set[ast.AST] = set()
         needed: set[str] = set()
         for step in self.steps:
@@ -114,22 +123,31 @@ class Dataflow:
                 needed |= step.reads
         return found
 
-    def _behind(self, wrong: Collection[int]) -> set[Any]:
-        sources = [self._sources(output) for output in range(self.outputs)]
-        shared = set.intersection(*(sources[output] for output in wrong))
-        return shared.difference(*(sources[o] for o in range(self.outputs) if o not in wrong))
+    def _behind(self, wrong: Collection[int], right: Collection[int]) -> set[Any]:
+        shared = set.intersection(*(self._sources(output) for output in wrong))
+        return shared.difference(*(self._sources(output) for output in right))
 
-    def sources(self, wrong: Collection[int]) -> set[int]:
-        """The lines behind every wrong output and behind no right one."""
-        return {line for n in self._behind(wrong) for line in range(n.lineno, n.end_lineno + 1)}
+    def _others(self, outputs: Collection[int]) -> list[int]:
+        return [output for output in range(self.outputs) if output not in outputs]
 
-    def suspects(self, wrong: Collection[int]) -> list[int]:
-        """Those of them that do some work."""
-        nodes = self._behind(wrong)
-        return sorted({node.lineno for node in [n for n in nodes if not _routine(n)] or nodes})
+    def sources(self, outputs: Collection[int], alone: bool = False) -> set[int]:
+        """The lines behind all these outputs, and with `alone`, behind no other."""
+        nodes = self._behind(outputs, self._others(outputs) if alone else ())
+        lines = {line for node in nodes for line in range(node.lineno, node.end_lineno + 1)}
+        # A return may start above the value that it returns.
+        return lines | {s.line for s in self.steps if isinstance(s.node, ast.Return) and not alone}
+
+    def suspects(self, wrong: Sequence[int]) -> list[int]:
+        """The working lines behind the first wrong output and, if there are any, no right one."""
+        for right in (self._others(wrong), ()):
+            if lines := {n.lineno for n in self._behind(wrong[:1], right) if not _routine(n)}:
+                return sorted(lines)
+        return sorted({node.lineno for node in self._sources(wrong[0])})
 
     def likeliest(self, suspects: Sequence[int], kind: str | None) -> int | None:
         """Where no edit shows the line: the last suspect that does what this kind gets wrong."""
+        if kind == "order" and self.outputs > 1:
+            return self.steps[-1].line if self.steps else None
         typical = [
             line for line in suspects if re.search(TYPICAL.get(kind, "$^"), self._text(line))
         ]
@@ -161,7 +179,10 @@ class Dataflow:
                     return step.line
                 case ast.expr() if step.reads & aliases:  # a loop over its items
                     aliases |= step.writes
-        return None
+        # It went by a route that is not followed here, such as the items of a copied list.
+        return next(
+            (step.line for step in self.steps if isinstance(step.node, ast.AugAssign)), None
+        )
 
 
 def _shares_memory(value: ast.AST, aliases: set[str]) -> bool:

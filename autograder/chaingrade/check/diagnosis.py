@@ -17,7 +17,7 @@ from .facts import observations, only_on, what_is_wrong
 from .key import Key, Task
 from .known import known_mistake
 from .relations import Relations
-from .search import Search
+from .search import Repair, Scope, Search
 from .shortcuts import finite_differences, fixed_numbers, global_variable, takes_a_function
 from .verdict import Finding, Location, Student
 
@@ -63,12 +63,15 @@ class Diagnosis:
             or Relations(task, self.trials, output).find()
         )
         location = named and named.location or facts.location
+        if named and named.kind == "order" and not crash:
+            location = None  # the lines that compute the output may well be right
         # A crash shows where a mistake surfaced, which need not be where it was made.
-        if not (named and location and (not crash or self._is_one_step)):
-            search = Search(self.key, task, self.student, self.own, self.trials)
-            sources = self.flow.sources(self.wrong) if self.flow and not task.view else ()
-            if repair := search.repair(sources, named.kind if named else None):
-                location, named = repair.location, named or _named(self._in_context(repair.kind))
+        settled = named and location and (not crash or self._is_one_step)
+        if repair := None if settled else self._repair(named, crash):
+            location, named = repair.location, named or _named(self._in_context(repair.kind))
+        if self.flow and not repair and (line := self.flow.early_return()):
+            location = self._at(line)
+            named = named or Finding("accumulation", [say("found.early_return")])
         named = named or self._last_resort(crash)
         if named:
             location = named.location or location or self._likeliest_line(named.kind)
@@ -80,13 +83,32 @@ class Diagnosis:
         example = counterexample(task, shown, output)
         return Finding(None, [*messages, say("found.nothing")], location, example)
 
+    def _repair(self, named: Finding | None, crash: Crash | None) -> Repair | None:
+        """Where there are values, it is enough to repair the first wrong output: the same mistake
+        may stand again further on."""
+        everything = range(len(self.task.outputs))
+        needed, scope = list(everything), Scope()
+        if crash and crash.frames:
+            scope = Scope(None, [line for _, line in crash.frames])
+        elif self.flow and not self.task.harness and all(t.got is not None for t in self.trials):
+            needed = [o for o in everything if o not in self.wrong[1:]]
+            scope = Scope(
+                self.flow.sources(self.wrong[:1]), self.flow.sources(self.wrong, alone=True)
+            )
+        search = Search(self.key, self.task, self.student, self.own, self.trials)
+        return search.repair(needed, scope, named.kind if named else None)
+
     @cached_property
     def flow(self) -> Dataflow | None:
-        return Dataflow(self.own[0], len(self.task.outputs)) if self.own else None
+        return (
+            Dataflow(self.own[0], 1 if self.task.view else len(self.task.outputs))
+            if self.own
+            else None
+        )
 
     @cached_property
     def suspects(self) -> list[int]:
-        return self.flow.suspects(self.wrong) if self.flow and not self.task.view else []
+        return self.flow.suspects([0] if self.task.view else self.wrong) if self.flow else []
 
     @property
     def _is_one_step(self) -> bool:
@@ -99,9 +121,7 @@ class Diagnosis:
         return self._at(self.suspects[0]) if len(self.suspects) == len(self.own) == 1 else None
 
     def _likeliest_line(self, kind: str | None) -> Location | None:
-        if not self.flow or self.task.view:
-            return None
-        return self._at(self.flow.likeliest(self.suspects, kind))
+        return self._at(self.flow.likeliest(self.suspects, kind) if self.flow else None)
 
     def _own_frames(self, frames: Sequence[Location]) -> tuple[Location, ...]:
         """Without the last frames, if those are in another exercise that this one called."""
@@ -120,6 +140,8 @@ class Diagnosis:
     def _evident_crash(self, crash: Crash) -> Finding | None:
         case = self.failed[0].case
         if crash.error == "NameError" and crash.missing:
+            if crash.missing in self.key.tasks and not self.student.attempted(crash.missing):
+                return Finding(None, [say("found.finish_first", name=crash.missing)])
             if cause := self.student.load_failure(crash.missing):
                 return restate(cause, case, ())
             return global_variable(self.key, self.student, self.own, crash.missing)
@@ -172,7 +194,7 @@ class Diagnosis:
         """An edit's kind, as this exercise would call it."""
         if kind == "missing_factor" and not self.task.gradient_of:
             return "formula"
-        if kind == "wrong_input" and takes_a_function(self.task):
+        if takes_a_function(self.task):
             definition = self.own[0]
             optional = definition.parameters[::-1][: len(definition.node.args.defaults)]
             return "step" if set(optional) & set(definition.unread) else kind
@@ -182,15 +204,26 @@ class Diagnosis:
         """Weaker evidence, used only when no edit repairs the function."""
         if found := global_variable(self.key, self.student, self.own, sure=False):
             return found
-        if self.flow and (line := self.flow.early_return()):
-            return Finding("accumulation", [say("found.early_return")], self._at(line))
+        defaults = self.own[0].node.args.defaults if self.own else []
+        if any(isinstance(node, (ast.List, ast.Dict, ast.Set, ast.Call)) for node in defaults):
+            place = self._at(defaults[0].lineno)
+            return Finding("global_variable", [say("found.shared_default")], place)
+        if crash and crash.error in ("ZeroDivisionError", "OverflowError") and self.trials[0].right:
+            return _named("unstable")
         if crash or self.task.view or self.task.call:
             return None
         if any(trial.got is None for trial in self.trials):
-            return Finding("shape", [])
+            return Finding("shape", [], self._no_return().location)
         if self.own and not self.own[0].unread and all(map(self._is_local, self.trials)):
             return _named("formula")
-        return None
+        return _named("reduction") if self._right_with_one_term() else None
+
+    def _right_with_one_term(self) -> bool:
+        """Whether it is right only when an axis that the output sums over has length 1."""
+        output, case = self.wrong[0], self.trials[0].case
+        right = [t.case.family for t in self.trials if t.fits[output] == Fit.RIGHT]
+        expected, size = case.expected[output], case.sizes.get("".join(right).removesuffix("=1"))
+        return size is not None and isinstance(expected, np.ndarray) and size not in expected.shape
 
     def _is_local(self, trial: Trial) -> bool:
         """Whether this is one function applied entry by entry, so that no axis can be at fault."""

@@ -18,9 +18,8 @@ def what_is_wrong(task: Task, trials: Sequence[Trial], output: int) -> Message:
         return say("fact.count", count=len(task.outputs), outputs=", ".join(task.outputs))
     got, expected, sizes = trial.got[output], trial.case.expected[output], trial.case.sizes
     pairs = pair_up(got, expected)
-    if pairs is None and isinstance(got, list) and isinstance(expected, list):
-        if len(got) != len(expected):
-            return say("fact.length", output=name, got=len(got), expected=len(expected))
+    if isinstance(got, list) and isinstance(expected, list) and len(got) != len(expected):
+        return say("fact.length", output=name, got=len(got), expected=len(expected))
     if pairs is None:
         return say("fact.form", output=name)
     for array, wanted in pairs:

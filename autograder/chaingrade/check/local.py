@@ -33,6 +33,7 @@ class Watchdog:
     def __init__(self) -> None:
         self._thread = threading.get_ident()
         self._deadlines: tuple[float, float] | None = None
+        self._fired = False
         self._lock = threading.Lock()
         self._done = threading.Event()
 
@@ -52,13 +53,16 @@ class Watchdog:
         finally:
             with self._lock:
                 self._deadlines = None
-                self._interrupt(None)  # withdraws one that has not been delivered yet
+                if self._fired:
+                    self._fired = False
+                    self._interrupt(None)  # withdraws one that has not been delivered yet
 
     def _watch(self) -> None:
         while not self._done.wait(0.02):
             with self._lock:
                 cpu, wall = self._deadlines or (float("inf"), float("inf"))
                 if time.process_time() > cpu or time.monotonic() > wall:
+                    self._fired = True
                     self._interrupt(ctypes.py_object(OutOfTime))
 
     def _interrupt(self, error: Any) -> None:

@@ -104,9 +104,10 @@ class Relations:
                     yield "reduction", say("relation.not_summed")
                 if all(sums_to(e, g, case, axes) for g, e, case in self.samples):
                     yield "reduction", say("relation.over_summed")
-        if self._always(lambda g, e, c: g.size > 0 and _same(g.sum(), e.sum(), c)) and any(
-            got.size != expected.size for got, expected, _ in self.samples
-        ):
+        one_axis = self._always(
+            lambda g, e, c: g.size in c.sizes.values() and _same(g.sum(), e.sum(), c)
+        )
+        if one_axis and any(got.size != expected.size for got, expected, _ in self.samples):
             yield "reduction", say("relation.wrong_axis")
 
     def _multiples(self) -> Iterator[tuple[str, Message]]:

@@ -1,20 +1,33 @@
-"""A bounded search for one small edit that makes the student's function pass."""
+"""A bounded search for one small edit that repairs the student's function."""
 
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from .calling import Patch
-from .compare import Trial, compare, compare_all
+from .calling import Outcome, Patch
+from .compare import Fit, Trial, compare
 from .definition import Definition
-from .edits import Edit, Editor
+from .edit_rules import Rules
+from .editor import ADDITION, Edit, Editor
+from .edits import Edits
 from .example import smallest
-from .key import Key, Task
+from .key import Case, Key, Task
 from .verdict import Location, Student
 
-MAX_EDITS = 600
-FIRST_BATCH, LARGEST_BATCH = 6, 96
+MAX_EDITS = 500
+MAX_EDITS_FOR_A_LINE = 80  # when the kind is known already
+FIRST_BATCH, LARGEST_BATCH = 4, 48
 MAX_SLOW_EDITS = 4  # edits that loop for ever are cut short, but each costs its whole allowance
+# An edit of one of these kinds can undo what the values showed as the other.
+AKIN = [
+    {"scale", "reduction", "step"},
+    {"transpose", "product", "indexing"},
+    {"reduction", "accumulation", "shape"},
+    {"order", "wrong_input"},
+    {"missing_factor", "accumulation"},
+    {"formula", "missing_factor", "kink", "wrong_input"},
+]
 
 
 class Repair(NamedTuple):
@@ -22,56 +35,93 @@ class Repair(NamedTuple):
     location: Location
 
 
-class Search(NamedTuple):
-    key: Key
-    task: Task
-    student: Student
-    own: Sequence[Definition]
-    trials: Sequence[Trial]
+class Scope(NamedTuple):
+    """Where to look in the exercise's own function."""
 
-    def repair(self, suspects: Collection[int], likely: str | None) -> Repair | None:
-        """Try edits on `suspects` lines first, and among them edits of the `likely` kind."""
-        functions = [
+    possible: Collection[int] | None = None  # None for everywhere
+    likely: Collection[int] = ()
+
+
+class Search:
+    def __init__(
+        self,
+        key: Key,
+        task: Task,
+        student: Student,
+        own: Sequence[Definition],
+        trials: Sequence[Trial],
+    ) -> None:
+        self.task, self.student, self.own, self.trials = task, student, own, trials
+        self.functions = [
             name
-            for name, task in self.key.tasks.items()
-            if len(task.parameters) == 1 and name != self.task.name and self.student.attempted(name)
+            for name, other in key.tasks.items()
+            if len(other.parameters) == 1 and name != task.name and student.attempted(name)
         ]
-        functions += [helper.name for helper in self.own[1:] if len(helper.parameters) == 1]
-        editors = [Editor(definition, functions) for definition in self.own]
-        candidates = [(editor, edit) for editor in editors for edit in editor.edits()]
+        self.functions += [helper.name for helper in own[1:] if len(helper.parameters) == 1]
 
-        def priority(candidate: tuple[Editor, Edit]) -> tuple[bool, bool, int]:
-            editor, edit = candidate
-            cleared = editor is editors[0] and bool(suspects) and edit.line not in suspects
-            return cleared, edit.kind != likely, edit.tier
-
-        candidates = sorted(candidates, key=priority)[:MAX_EDITS]
+    def repair(self, needed: Sequence[int], scope: Scope, kind: str | None) -> Repair | None:
+        """An edit that makes the `needed` outputs right on every case."""
+        # Sizes of 1 hide most mistakes, so a case with them would let many edits through.
+        failed = [t for t in self.trials if any(t.fits[o] != Fit.RIGHT for o in needed)]
+        probe = smallest([trial for trial in failed if trial.case.general] or failed).case
+        candidates = islice(
+            self._candidates(scope, kind), MAX_EDITS_FOR_A_LINE if kind else MAX_EDITS
+        )
+        size, slow = FIRST_BATCH, 0
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return self._first_that_passes(candidates)
-
-    def _first_that_passes(self, candidates: Sequence[tuple[Editor, Edit]]) -> Repair | None:
-        # Sizes of 1 hide most mistakes, so a case with them would let many edits through.
-        failed = [trial for trial in self.trials if not trial.right]
-        probe = smallest([trial for trial in failed if trial.case.general] or failed).case
-        start, size, slow = 0, FIRST_BATCH, 0
-        while start < len(candidates) and slow < MAX_SLOW_EDITS:
-            batch: list[tuple[Repair, Patch]] = [
-                (
-                    Repair(edit.kind, (editor.definition.file, edit.line)),
-                    (editor.definition.name, code),
-                )
-                for editor, edit in candidates[start : start + size]
-                if (code := editor.compile(edit))
-            ]
-            runs = self.student.run(self.task, [probe], [patch for _, patch in batch])
-            for (repair, patch), [outcome] in zip(batch, runs):
-                slow += bool(outcome.crash and outcome.crash.error in ("OutOfTime", "Died"))
-                if compare(self.task, probe, outcome).right and self._passes(patch):
-                    return repair
-            start, size = start + size, min(2 * size, LARGEST_BATCH)
+            while slow < MAX_SLOW_EDITS and (batch := list(islice(candidates, size))):
+                runs = self.student.run(self.task, [probe], [patch for _, patch in batch])
+                for (repair, patch), [outcome] in zip(batch, runs):
+                    slow += bool(outcome.crash and outcome.crash.error in ("OutOfTime", "Died"))
+                    if self._right(probe, outcome, needed) and self._holds(patch, needed):
+                        return repair
+                size = min(2 * size, LARGEST_BATCH)
         return None
 
-    def _passes(self, patch: Patch) -> bool:
+    def _right(self, case: Case, outcome: Outcome, needed: Sequence[int]) -> bool:
+        fits = compare(self.task, case, outcome).fits
+        return all(fits[output] == Fit.RIGHT for output in needed)
+
+    def _holds(self, patch: Patch, needed: Sequence[int]) -> bool:
         [outcomes] = self.student.run(self.task, self.task.cases, [patch])
-        return all(trial.right for trial in compare_all(self.task, outcomes))
+        return all(self._right(*pair, needed) for pair in zip(self.task.cases, outcomes))
+
+    def _candidates(self, scope: Scope, kind: str | None) -> Iterator[tuple[Repair, Patch]]:
+        """Made and compiled only as they are asked for, the most plausible first."""
+        seen = set()
+        for editor, edit in self._edits(scope, kind):
+            identity = (editor, edit.start, edit.end, edit.text)
+            if identity not in seen and (code := editor.compile(edit)):
+                seen.add(identity)
+                definition = editor.definition
+                yield Repair(edit.kind, (definition.file, edit.line)), (definition.name, code)
+
+    def _edits(self, scope: Scope, kind: str | None) -> Iterator[tuple[Editor, Edit]]:
+        wanted = {kind}.union(*(group for group in AKIN if kind in group))
+        arguments = zip(self.own[0].parameters if self.own else (), self.task.cases[0].args)
+        integers = [name for name, value in arguments if type(value) is int]
+        listers = [
+            Edits(
+                Rules(Editor(definition), self.functions, integers), None if at else scope.possible
+            )
+            for at, definition in enumerate(self.own)
+        ]
+
+        def plausible(found: list[tuple[Editor, Edit]]) -> list[tuple[Editor, Edit]]:
+            found = [each for each in found if not kind or each[1].kind in wanted]
+            return sorted(
+                found, key=lambda e: (e[1].line not in scope.likely, e[1].kind != kind, e[1].tier)
+            )
+
+        changes = [(lister.editor, edit) for lister in listers for edit in lister.changes()]
+        yield from plausible([each for each in changes if each[1].tier < ADDITION])
+        later = [
+            (lister.editor, twin)
+            for lister in listers
+            for twin in lister.editor.twins(e for editor, e in changes if editor is lister.editor)
+            if twin.tier < ADDITION
+        ]
+        later += [(lister.editor, edit) for lister in listers for edit in lister.additions()]
+        later += [each for each in changes if each[1].tier == ADDITION]
+        yield from plausible(later)

@@ -52,8 +52,8 @@ def finite_differences(
 ) -> Finding | None:
     """A difference quotient in the code, and values that are nearly right on ordinary inputs."""
     # An exercise that is handed a function may be asking for finite differences.
-    analytic = not takes_a_function(task) or any(case.kind == "numerical" for case in task.cases)
-    if not task.gradient_of or not analytic:
+    analytic = task.gradient_of and not takes_a_function(task)
+    if not analytic and all(case.kind != "numerical" for case in task.cases):
         return None
     places = [(d.file, line) for d in reach.own if (line := _quotient_line(d))]
     for name, location in reach.calls.items():
