@@ -85,6 +85,13 @@ EXERCISES = [
                 "often has more effect on the loss.",
                 edit={"ids, dout)": "ids, dout / np.bincount(ids.ravel())[ids][..., None])"},
             ),
+            Mistake(
+                "too_few_rows",
+                "shape",
+                "dtable stops at the largest token in ids. Tokens that this batch never uses "
+                "still have rows in the table.",
+                edit={"(vocab_size, dout": "(ids.max() + 1, dout"},
+            ),
         ],
     ),
     Exercise(
@@ -274,7 +281,6 @@ EXERCISES = [
             offset_scores("future_ahead", "large scores in the future", [1000, 1001, 3000, 3001]),
             offset_scores("far_below", "scores near -4000", [-4000, -4001, -3999]),
         ],
-        equivalent={"T, D = K.shape[1:]": "Q and K have one shape."},
         hints=[
             "Mask the scores before the softmax, so that the visible weights still sum to 1.",
             "The scores are (N, T, T), with queries down the rows. One (T, T) triangle serves all "

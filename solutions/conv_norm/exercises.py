@@ -418,10 +418,14 @@ EXERCISES = [
                 },
             ),
             Mistake(
-                "last_tied_entry",
-                "kink",
-                "In a tie, the gradient goes to the last of the tied entries, not the first.",
-                edit={"np.argmax(patch)": "np.flatnonzero(patch == patch.max())[-1]"},
+                "window_replaced",
+                "accumulation",
+                "Where windows overlap, a later window erases what an earlier one sent back. Also, "
+                "in a tie every tied entry gets the gradient, and only the first should.",
+                edit={
+                    "top + u, left + v] += ": "top : top + kh, left : left + kw] = "
+                    "(patch == patch.max()) * "
+                },
             ),
             Mistake(
                 "stride_ignored",

@@ -82,6 +82,9 @@ def batch_norm(x: np.ndarray, gamma: np.ndarray, beta: np.ndarray, eps: float) -
     return gamma * (x - x.mean(axis=0)) / np.sqrt(x.var(axis=0) + eps) + beta
 
 
+# %% [markdown] id="graph_picture" only="notebook"
+# Use this graph as your map. Run the cell again after the exercise, and it marks which of your three gradients are right.
+
 # %%
 if ready(plots=True):
     show_graph(
