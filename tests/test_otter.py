@@ -15,7 +15,7 @@ import pytest
 from helpers import ROOT, assignment, read_results, script, solved
 from routes_otter import (
     build_image,
-    otter_run,
+    otter_run_scores,
     read_report,
     run_autograder,
     run_autograder_scores,
@@ -163,7 +163,7 @@ def test_an_export_gets_the_same_scores_by_every_route(session, out, root, tmp_p
     assert main(["grade", "backprop", str(export), "--out", str(tmp_path)]) == 0
     [result] = read_results(tmp_path).values()
     assert {each.name: each.score for each in result.exercises} == EARNED
-    assert scores(otter_run(out, export)) == EARNED
+    assert otter_run_scores(out, export) == EARNED
     assert scores(run_autograder(root, export)) == EARNED
 
 
@@ -183,16 +183,19 @@ def test_the_report_has_feedback_and_holds_it_back(out, root, tmp_path):
 def test_hidden_cases_follow_the_secret_and_the_bytes(out, root, grader, tmp_path):
     from otter.api import grade_submission
 
-    text = script(relu="def relu(x):\n    raise ValueError(repr(np.sum(x)))")
-    path = saved(tmp_path / "echo.py", text)
+    echo = "def relu(x):\n    raise ValueError(repr(np.sum(x)))"
+    text = script(before="# 역전파 과제의 풀이입니다", relu=echo)
+    path = saved(tmp_path / "과제.py", text, "cp949")  # which otter itself cannot read
     submission = Submission("s01", path.name, (Location(path),))
     secret = submission_secret(settings(out)["secret"], read_files(submission))
-    echoed = grader.grade(submission, secret).result.exercises[0].message
+    expected = grader.grade(submission, secret).result
+    echoed = expected.exercises[0].message
 
     assert echoed in entry(run_autograder(root, path), "relu")["output"]
     results = grade_submission(str(path), str(out / "autograder.zip"), quiet=True)
     assert echoed in results.get_result("relu").test_case_results[0].message
-    saved(path, text + "\n")
+    assert (results.total, results.possible) == (expected.score, expected.max_score)
+    saved(path, text + "\n", "cp949")
     assert echoed not in entry(run_autograder(root, path), "relu")["output"]
 
 
@@ -284,6 +287,8 @@ def test_a_submission_cannot_read_the_payload(out, root, tmp_path, plan):
 
 def test_otter_runs_nothing_of_the_students(out, tmp_path):
     """Stock otter would run the notebook, unpickle the log, and import the kernel's namesake."""
+    from otter.api import grade_submission
+
     mark = tmp_path / "ran"
     leave_mark = f"open({str(mark)!r}, 'w')"
 
@@ -300,18 +305,20 @@ def test_otter_runs_nothing_of_the_students(out, tmp_path):
             cell["source"] = search[: search.index("def relu_derivative")]
     files = {"work.ipynb": json.dumps(document), ".OTTER_LOG": pickle.dumps(Log())}
     files |= dict.fromkeys(["ipykernel_launcher.py", "otter.py", "msgspec.py"], leave_mark)
-    assert scores(otter_run(out, zipped(tmp_path / "work.zip", files))) == EARNED
+    path = zipped(tmp_path / "work.zip", files)
+    results = grade_submission(str(path), str(out / "autograder.zip"), quiet=True)
+    assert {name: results.get_score(name) for name in results.test_files} == EARNED
     assert not mark.exists()
 
 
-def test_the_api_grades_a_korean_windows_script(out, tmp_path):
+def test_otter_refuses_a_bom_before_it_loads_a_plugin(out, tmp_path):
+    """The limit that docs/otter.md states. `run_autograder` reads such a notebook."""
+    from nbformat.reader import NotJSONError
     from otter.api import grade_submission
 
-    path = saved(tmp_path / "과제.py", f"# 역전파 과제의 풀이입니다\n{SCRIPT}", "cp949")
-    results = grade_submission(str(path), str(out / "autograder.zip"), quiet=True)
-    assert {name: results.get_score(name) for name in results.test_files} == EARNED
-    assert results.possible == sum(FULL.values())
-    assert "return -dL_dy @ W2.T" in results.summary()
+    path = saved(tmp_path / "work.ipynb", filled_in(out), "utf-8-sig")
+    with pytest.raises(NotJSONError):
+        grade_submission(str(path), str(out / "autograder.zip"), quiet=True)
 
 
 def test_the_api_gives_unreadable_work_no_score(out, tmp_path):
