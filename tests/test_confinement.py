@@ -14,7 +14,8 @@ from chaingrade.errors import UserError
 from chaingrade.grading.grader import Grader, Settings
 from chaingrade.worker import probe
 from chaingrade.worker.confinement import LANDLOCK, NONE, USER, Plan
-from chaingrade.worker.limits import Limits, default_memory
+from chaingrade.worker.host import default_memory
+from chaingrade.worker.limits import Limits
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 LAST = "gradient_descent_step"
@@ -227,7 +228,7 @@ def test_no_process_or_scratch_folder_is_left():
 
 def test_memory_is_less_inside_a_small_container(monkeypatch, tmp_path):
     (tmp_path / "memory.max").write_text(f"{768 * 2**20}\n")
-    monkeypatch.setattr("chaingrade.worker.limits.CGROUP_LIMITS", [tmp_path / "memory.max"])
+    monkeypatch.setattr("chaingrade.worker.host.CGROUP_LIMITS", [tmp_path / "memory.max"])
     assert (default_memory(1), default_memory(2)) == (384, 192)
     (tmp_path / "memory.max").write_text("max\n")
     assert default_memory(1) == 1024

@@ -67,7 +67,7 @@ def blocks(
             stub = cell.with_body(STUB, texts[f"{cell.id}.doc"])
             yield Block("exercise", cell.id, (answers or {}).get(cell.id, stub), True)
             yield Block("check", f"check-{cell.id}", f'check("{cell.id}")', False)
-        else:
+        elif cell.text != "import numpy as np":  # the set-up has it
             yield Block(cell.role, f"code-{number}", cell.text, cell.role == "given")
     yield Block("check", "check-everything", "check()", False)
 

@@ -18,6 +18,7 @@ LIBRARY_FILES = (
     *(HARNESS_FILE, "<formula>", "<frozen", "<stand-in>", "<hand-out>"),
 )
 MAX_ENTRIES = 20_000  # no exercise returns this much
+FLOAT = np.dtype(np.float64)
 MAX_TEXT = 300
 # Restoring a point by arithmetic, as in x += h; x -= h, leaves about this much.
 RESIDUE = 1e-12
@@ -83,6 +84,8 @@ def _changed(before: Any, after: Any) -> bool:
 
 def plain(value: Any, depth: int = 0) -> Any:
     """`value` as numbers, arrays, lists and dicts. Anything else becomes its type's name."""
+    if type(value) is np.ndarray and value.dtype is FLOAT and 1 < value.size <= MAX_ENTRIES:
+        return value.copy()  # a later call may write to the array that this one returned
     if isinstance(value, (np.ndarray, np.generic)):
         array = np.asarray(value)
         code = array.dtype.kind
@@ -91,7 +94,6 @@ def plain(value: Any, depth: int = 0) -> Any:
         if code in "fiub":
             if array.ndim == 0:
                 return plain(array.item(), depth) if code != "f" else float(array)
-            # A copy, since a later call may write to the array that this one returned.
             return array.astype(np.float64 if code == "f" else np.int64, order="C")
         return plain(array.tolist(), depth)
     if value is None or isinstance(value, bool):
@@ -148,9 +150,11 @@ def call(function: Any, args: Sequence[Any], harness: Callable[..., Any] | None)
         raise
     except BaseException as error:
         return Outcome(crash=describe(error))
+    if not overused:
+        return Outcome(value, None, mutated)
     # The harness may have made the call, and then there is no frame of the student's to show.
     own = [frame for frame in overused if not frame[0].startswith(LIBRARY_FILES)] or [("", 0)]
-    return Outcome(value, None, mutated, tuple(own[-20:]) if overused else ())
+    return Outcome(value, None, mutated, tuple(own[-20:]))
 
 
 class Namespaces(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .calling import Outcome, fresh, plain
+from .calling import FLOAT, Outcome, fresh, plain
 from .key import Case, Task, harness_function
 
 Pair = tuple[np.ndarray, np.ndarray]  # got, expected
@@ -88,7 +88,8 @@ def _holds(value: Any, count: int) -> bool:
 
 
 def fit(got: Any, expected: Any, case: Case, one_by_one: bool = False) -> Fit:
-    pairs = pair_up(got, expected)
+    one_array = type(got) is np.ndarray is type(expected) and got.dtype is FLOAT
+    pairs = ((got, expected),) if one_array else pair_up(got, expected)
     if pairs is None:
         return Fit.WRONG
     result = Fit.RIGHT
@@ -133,7 +134,7 @@ def credit(trials: Sequence[Trial]) -> float:
     An output earns nothing if its values are wrong on a general family, and half if its only
     faults are its shape, a special family, an overwritten argument or too many calls.
     """
-    untidy = any(trial.outcome.mutated or trial.outcome.overused for trial in trials)
+    untidy = any([trial.outcome.mutated or trial.outcome.overused for trial in trials])
     shares = []
     for fits in zip(*[trial.fits for trial in trials]):
         if min(fits) == Fit.RIGHT:

@@ -33,7 +33,6 @@ class Watchdog:
     def __init__(self) -> None:
         self._thread = threading.get_ident()
         self._deadlines: tuple[float, float] | None = None
-        self._fired = False
         self._lock = threading.Lock()
         self._done = threading.Event()
 
@@ -51,22 +50,17 @@ class Watchdog:
         try:
             yield
         finally:
+            self._deadlines = None
             with self._lock:
-                self._deadlines = None
-                if self._fired:
-                    self._fired = False
-                    self._interrupt(None)  # withdraws one that has not been delivered yet
+                pass  # an interruption that is on its way lands here, and not later
 
     def _watch(self) -> None:
         while not self._done.wait(0.02):
             with self._lock:
                 cpu, wall = self._deadlines or (float("inf"), float("inf"))
                 if time.process_time() > cpu or time.monotonic() > wall:
-                    self._fired = True
-                    self._interrupt(ctypes.py_object(OutOfTime))
-
-    def _interrupt(self, error: Any) -> None:
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), error)
+                    thread, error = ctypes.c_ulong(self._thread), ctypes.py_object(OutOfTime)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
 
 
 class Printed(io.StringIO):

@@ -15,9 +15,9 @@ from .example import smallest
 from .key import Case, Key, Task
 from .verdict import Location, Student
 
-MAX_EDITS = 500
+MAX_EDITS = 300
 MAX_EDITS_FOR_A_LINE = 80  # when the kind is known already
-FIRST_BATCH, LARGEST_BATCH = 4, 48
+FIRST_BATCH, LARGEST_BATCH = 3, 24
 MAX_SLOW_EDITS = 4  # edits that loop for ever are cut short, but each costs its whole allowance
 # An edit of one of these kinds can undo what the values showed as the other.
 AKIN = [

@@ -21,7 +21,8 @@ from chaingrade.intake.program import HandOut, Program, candidates
 from chaingrade.intake.submission import File, Submission
 from chaingrade.intake.unpack import read_files
 from chaingrade.worker.confinement import Plan
-from chaingrade.worker.limits import Limits, default_memory
+from chaingrade.worker.host import default_memory
+from chaingrade.worker.limits import Limits
 from chaingrade.worker.probe import best_plan
 from chaingrade.worker.sandbox import Sandbox
 

@@ -12,7 +12,7 @@ import numpy as np
 from chaingrade.check.calling import OutOfTime
 from chaingrade.worker import wire
 from chaingrade.worker.crossing import Proxy, dumps_with_handles, unpack
-from chaingrade.worker.limits import memory_limit, time_limit
+from chaingrade.worker.host import memory_limit, time_limit
 from chaingrade.worker.sandbox import Sandbox, WorkerLost
 
 MAX_CALLBACKS = 20_000  # for one reply

@@ -36,7 +36,7 @@ class Judgement:
 
     def _second_look(self, task: Task, direct: Verdict, trials: Sequence[Trial]) -> Verdict:
         stand_ins = self.student.stand_ins
-        if stand_ins.names and (direct.status != "timeout" or self._may_inherit(task)):
+        if stand_ins.names and self._may_inherit(task):
             stand_ins.called.clear()
             verdict, again = mark(task, self.student.run(task, task.cases)[0])
             inherited = ", ".join(name for name in stand_ins.names if name in stand_ins.called)
@@ -51,7 +51,7 @@ class Judgement:
         return self._explain(task, direct, trials)
 
     def _may_inherit(self, task: Task) -> bool:
-        """Spares a function that plainly loops by itself a second wait."""
+        """False for a function that uses nothing else of the student's."""
         definition = self.student.definition(task.name)
         bound = {
             name for statement in self.student.program.slice.chosen for name in statement.binds

@@ -16,7 +16,7 @@ from chaingrade.intake.slicing import Slice
 from chaingrade.intake.statements import Statement
 from chaingrade.intake.submission import File
 from chaingrade.intake.syntax import Written, parse
-from chaingrade.worker.limits import time_limit
+from chaingrade.worker.host import time_limit
 
 PARSE_SECONDS = 10
 MAX_TIED = 3

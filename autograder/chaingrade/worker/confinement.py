@@ -1,21 +1,23 @@
-"""Shuts a worker in. docs/security.md says what each way promises."""
+"""Shuts a worker in. docs/security.md says what each way promises.
+
+The grader builds the filters and rules with their libraries. A worker only switches them on, as
+every module in the fork server makes each fork dearer.
+"""
 
 import ctypes
 import os
 import signal
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 LANDLOCK, USER, NONE = "landlock+seccomp", "user+seccomp", "none"
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 SECCOMP_MODE_FILTER = 2
+LANDLOCK_RESTRICT_SELF = 446  # on every architecture
 NOBODY = 65534
-STANDARD_LIBRARY = Path(os.__file__).parent
+STANDARD_LIBRARY = os.path.dirname(os.__file__)
 # Without Landlock no file can be read later, so what libraries import on first use is imported now.
 IMPORTED_ON_FIRST_USE = """
 numpy.ma numpy.rec numpy.linalg heapq weakref linecache queue concurrent.futures.thread
@@ -35,50 +37,32 @@ class _Filter(ctypes.Structure):
     _fields_ = [("instructions", ctypes.c_ushort), ("program", ctypes.c_char_p)]
 
 
-def _readable() -> Iterator[Path]:
-    """The standard library and NumPy. Their neighbours may include the solutions."""
-    yield from (p for p in STANDARD_LIBRARY.iterdir() if not p.name.endswith("-packages"))
-    numpy = Path(np.__file__).parent
-    yield from (
-        p for p in (numpy, numpy.with_name("numpy.libs"), Path("/dev/urandom")) if p.exists()
-    )
-
-
-def _landlock_rules(scratch: str) -> Any:
-    from landlockpy import AccessFS, Ruleset
-
-    rules = Ruleset()
-    for path in filter(Path.exists, _readable()):
-        rules.allow_path(path, AccessFS.READ_FILE | (AccessFS.READ_DIR if path.is_dir() else 0))
-    use = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
-    rules.allow_path(os.devnull, use)
-    rules.allow_path(scratch, use | AccessFS.READ_DIR | AccessFS.MAKE_REG | AccessFS.REMOVE_FILE)
-    return rules
-
-
 def import_ahead(modules: Iterable[str]) -> None:
     for name in modules:
         with suppress(Exception):  # the student's own import will report it
             import_module(name)
 
 
+def _require(status: int, what: str) -> None:
+    if status:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), what)
+
+
 class Confinement:
     """Prepared once in the fork server, and entered by each worker."""
 
-    def __init__(self, plan: Plan, scratch: str) -> None:
-        self.plan, self.scratch = plan, scratch
+    def __init__(self, plan: Plan, scratch: str, rulesets: Sequence[int]) -> None:
+        self.plan, self.scratch, self.rulesets = plan, scratch, rulesets
         if plan.name != NONE:
-            self._prctl = ctypes.CDLL(None, use_errno=True).prctl
-            self._prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
-        if plan.name == LANDLOCK:
-            self._rules = _landlock_rules(scratch)
+            libc = ctypes.CDLL(None, use_errno=True)
+            self._prctl, self._syscall = libc.prctl, libc.syscall
+            self._prctl.argtypes = self._syscall.argtypes = [ctypes.c_ulong] * 5
         if plan.name == USER:
             os.chown(scratch, NOBODY, NOBODY)
             import_ahead(IMPORTED_ON_FIRST_USE.split())
 
     def _control(self, option: int, value: int, address: int = 0) -> None:
-        if self._prctl(option, value, address, 0, 0):
-            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), "prctl")
+        _require(self._prctl(option, value, address, 0, 0), "prctl")
 
     def _load(self, program: bytes) -> None:
         header = _Filter(len(program) // 8, program)
@@ -93,8 +77,9 @@ class Confinement:
         self._load(self.plan.syscalls)
         import_ahead(imports)
         if self.plan.name == LANDLOCK:
-            self._rules.restrict()
-            self._rules.close()
+            [ruleset] = self.rulesets
+            _require(self._syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0, 0, 0), "Landlock")
+            os.close(ruleset)  # later workers use it too, and this one must not add to it
             return
         # An installed package is readable by every user, so changing the user is not enough.
         try:

@@ -18,6 +18,7 @@ class Handles:
 
     def __init__(self) -> None:
         self.objects: dict[int, Any] = {}
+        self.given = 0
 
     def pack(self, value: Any) -> Any:
         if isinstance(value, np.ndarray) and value.dtype == bool:
@@ -29,16 +30,20 @@ class Handles:
                 items: Any = value.items() if isinstance(value, dict) else value
                 return [tag, [self.pack(item) for item in items]]
         self.objects[id(value)] = value
+        self.given += 1
         return ["handle", id(value)]
 
     def loads(self, request: bytes) -> Any:
-        objects = self.objects
+        unpickler = _Unpickler(io.BytesIO(request))
+        unpickler.objects = self.objects
+        return unpickler.load()
 
-        class Unpickler(pickle.Unpickler):
-            def persistent_load(self, handle: int) -> Any:
-                return objects[handle]
 
-        return Unpickler(io.BytesIO(request)).load()
+class _Unpickler(pickle.Unpickler):
+    objects: dict[int, Any]
+
+    def persistent_load(self, handle: int) -> Any:
+        return self.objects[handle]
 
 
 class Proxy:
@@ -73,6 +78,11 @@ def unpack(value: Any, proxy: Callable[[int], Proxy]) -> Any:
 class _Pickler(pickle.Pickler):
     def persistent_id(self, value: Any) -> int | None:
         return value._handle if type(value) is Proxy else None
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is np.ndarray and not value.dtype.hasobject:  # NumPy's own way is slow
+            return np.ndarray, (value.shape, value.dtype.str, bytearray(value.tobytes()))
+        return NotImplemented
 
 
 def dumps_with_handles(value: Any) -> bytes:

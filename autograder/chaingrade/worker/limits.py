@@ -2,17 +2,12 @@
 
 import resource
 import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from chaingrade.check.calling import OutOfTime
 
 MIB = 2**20
 OPEN_FILES = 16
-CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 class Limits(NamedTuple):
@@ -25,15 +20,6 @@ class Limits(NamedTuple):
     def wall_seconds(self) -> float:
         """The backstop for code that waits, and so uses no CPU time."""
         return 10 + 10 * self.seconds
-
-
-def default_memory(workers: int) -> int:
-    """The usual limit, or less where the workers would take over half of the container."""
-    allowed = [Limits().memory]
-    for path in CGROUP_LIMITS:
-        with suppress(OSError, ValueError):
-            allowed.append(int(Path(path).read_text()) // MIB // 2 // workers)
-    return max(64, min(allowed))
 
 
 def address_space() -> int | None:
@@ -84,29 +70,3 @@ class WorkerTimer:
     def __exit__(self, *_: object) -> None:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.setitimer(signal.ITIMER_PROF, 0)
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """For the grader's own code on a student's input. Only the main thread gets signals."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handle_timer()
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-
-
-@contextmanager
-def memory_limit(mebibytes: int) -> Iterator[None]:
-    """Likewise."""
-    before, mapped = resource.getrlimit(resource.RLIMIT_AS), address_space()
-    if mapped is not None and before[0] == resource.RLIM_INFINITY:
-        resource.setrlimit(resource.RLIMIT_AS, (mapped + mebibytes * MIB, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_AS, before)

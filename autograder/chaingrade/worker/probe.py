@@ -7,6 +7,7 @@ from functools import cache
 
 from chaingrade.errors import UserError
 from chaingrade.worker.confinement import LANDLOCK, USER, Confinement, Plan
+from chaingrade.worker.readable import landlock_rules
 
 
 def plan_for(name: str) -> Plan:
@@ -21,7 +22,7 @@ def _obstacle(plan: Plan) -> str:
         reader, writer = os.pipe()
         if (pid := os.fork()) == 0:
             try:
-                Confinement(plan, scratch).enter()
+                Confinement(plan, scratch, landlock_rules(plan, scratch)).enter()
                 os._exit(0)
             except Exception as error:
                 os.write(writer, str(error).encode())

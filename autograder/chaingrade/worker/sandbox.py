@@ -15,6 +15,7 @@ from typing import Any
 from chaingrade.worker import wire
 from chaingrade.worker.confinement import Plan
 from chaingrade.worker.limits import MIB, Limits
+from chaingrade.worker.readable import landlock_rules
 from chaingrade.worker.server import FORK, INPUTS, STOP
 
 START = (
@@ -62,16 +63,19 @@ class Sandbox:
             os.path.dirname(os.path.dirname(os.path.dirname(__file__))),
             *filter(None, sys.path),
         ]
+        rulesets = landlock_rules(plan, self.scratch)
         with theirs:
             self._server = subprocess.Popen(
                 [sys.executable, "-S", "-P", "-c", START, str(theirs.fileno()), *paths],
                 env=ENVIRONMENT | passed,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
+                pass_fds=[theirs.fileno(), *rulesets],
                 start_new_session=True,  # Ctrl-C reaches the grader, which then lets it go
             )
-        self._tell_server(_dumps((plan, limits, self.scratch)))
+        for ruleset in rulesets:
+            os.close(ruleset)
+        self._tell_server(_dumps((plan, limits, self.scratch, rulesets)))
 
     def close(self) -> None:
         if self._worker:

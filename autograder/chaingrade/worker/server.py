@@ -20,6 +20,7 @@ from chaingrade.check.key import harness_function
 from chaingrade.worker import wire
 from chaingrade.worker.confinement import STANDARD_LIBRARY, Confinement, import_ahead
 from chaingrade.worker.limits import address_space, handle_timer
+from chaingrade.worker.rehearsal import rehearse
 from chaingrade.worker.session import Inputs, Session, read_frame
 
 INPUTS, FORK, STOP = b"i", b"f", b"s"
@@ -30,9 +31,7 @@ def _prepare_interpreter() -> None:
     import_ahead(OFTEN_IMPORTED)
     # NumPy is loaded. No other package can be imported from here on, confined or not.
     sys.path[:] = [
-        path
-        for path in sys.path
-        if path.startswith(str(STANDARD_LIBRARY)) and "-packages" not in path
+        path for path in sys.path if path.startswith(STANDARD_LIBRARY) and "-packages" not in path
     ]
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
@@ -58,9 +57,9 @@ def _empty(scratch: str) -> None:
 
 def serve(fd: int) -> None:
     control = socket.socket(fileno=fd)
-    plan, limits, scratch = pickle.loads(read_frame(fd))
+    plan, limits, scratch, rulesets = pickle.loads(read_frame(fd))
     try:
-        confinement = Confinement(plan, scratch)
+        confinement = Confinement(plan, scratch, rulesets)
         _prepare_interpreter()
         os.chdir(scratch)
         inputs: dict[str, Inputs] = {}
@@ -72,6 +71,7 @@ def serve(fd: int) -> None:
                     name: Inputs(harness_function(source, call), cases)
                     for name, (source, call, cases) in pickle.loads(read_frame(fd)).items()
                 }
+                rehearse()
                 gc.collect()
                 gc.freeze()  # a collection in a worker would copy every page that it visits
                 mapped = address_space()

@@ -48,9 +48,13 @@ class Session:
     def __init__(self, fd: int, inputs: Mapping[str, Inputs], limits: Limits) -> None:
         self.fd, self.inputs, self.limits = fd, inputs, limits
         self.handles = Handles()
+        self._answers: dict[bytes, bytes] = {}
 
     def send(self, reply: wire.Reply) -> None:
-        data = wire.frame(wire.encode(reply))
+        self._write(wire.encode(reply))
+
+    def _write(self, payload: bytes) -> None:
+        data = wire.frame(payload)
         while data:
             data = data[os.write(self.fd, data) :]
 
@@ -91,14 +95,24 @@ class Session:
             namespace[name] = function
 
     def _call_back(self, name: str, call: Any) -> Any:
-        self.send(wire.Callback(name, self.handles.pack(call)))
-        while isinstance(request := self.handles.loads(read_frame(self.fd)), wire.Touch):
+        # The search for an edit asks the same questions again and again.
+        handles = self.handles.given
+        question = wire.encode(wire.Callback(name, self.handles.pack(call)))
+        repeatable = handles == self.handles.given
+        if not repeatable or question not in self._answers:
+            self._write(question)
+            self._answers[question] = self._await_answer()
+        answer = self.handles.loads(self._answers[question])
+        if answer.failed:
+            raise ValueError(f"{name} cannot take these arguments")
+        return answer.value
+
+    def _await_answer(self) -> bytes:
+        while isinstance(request := self.handles.loads(data := read_frame(self.fd)), wire.Touch):
             try:
                 value = ACTIONS[request.action](self.handles.objects[request.handle], *request.args)
                 reply = wire.Touched(self.handles.pack(value), False)
             except Exception:
                 reply = wire.Touched(None, True)
             self.send(reply)
-        if request.failed:
-            raise ValueError(f"{name} cannot take these arguments")
-        return request.value
+        return data

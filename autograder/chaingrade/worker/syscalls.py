@@ -10,7 +10,13 @@ from functools import cache
 import pyseccomp as seccomp
 from pyseccomp import EQ, LT, MASKED_EQ, Arg
 
-from chaingrade.worker.confinement import LANDLOCK, PR_SET_NO_NEW_PRIVS, PR_SET_SECCOMP, USER
+from chaingrade.worker.confinement import (
+    LANDLOCK,
+    LANDLOCK_RESTRICT_SELF,
+    PR_SET_NO_NEW_PRIVS,
+    PR_SET_SECCOMP,
+    USER,
+)
 
 # No sockets, signals, processes, links, folders, or changes to permissions or limits.
 ALLOWED = """
@@ -22,11 +28,8 @@ clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nan
 getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo exit exit_group
 unlink unlinkat rename renameat renameat2
 """
-# What a worker still needs in order to finish confining itself. None can loosen anything.
-TO_CONFINE = {
-    LANDLOCK: "landlock_restrict_self",
-    USER: "chroot chdir setgroups setresgid setresuid",
-}
+# These stop working once the worker is no longer root.
+TO_CHANGE_USER = "chroot chdir setgroups setresgid setresuid"
 CLONE_THREAD = 0x10000
 
 PRIVILEGED_ADVICE = 100  # madvise can take memory offline from here up
@@ -44,12 +47,12 @@ def worker_filter(confinement: str) -> bytes:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
     def allow(name: str, *conditions: Arg) -> None:
-        # An older libseccomp does not know Landlock's call, which has one number everywhere.
-        call = 446 if name == "landlock_restrict_self" else name
-        if call == 446 or seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:
-            rules.add_rule(seccomp.ALLOW, call, *conditions)
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:
+            rules.add_rule(seccomp.ALLOW, name, *conditions)
 
-    for name in (ALLOWED + TO_CONFINE[confinement]).split():
+    if confinement == LANDLOCK:  # by number, since an older libseccomp does not know its name
+        rules.add_rule(seccomp.ALLOW, LANDLOCK_RESTRICT_SELF)
+    for name in (ALLOWED + (TO_CHANGE_USER if confinement == USER else "")).split():
         allow(name)
     for name, flags in (("open", 1), ("openat", 2)):
         # Before its third version, Landlock lets O_RDONLY | O_TRUNC empty a readable file.

@@ -5,6 +5,9 @@ MessagePack, checked against these types, and an array is only a view of bytes t
 """
 
 import struct
+from functools import lru_cache
+from itertools import product
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,9 +16,11 @@ from msgspec import MsgspecError, Struct, msgpack
 from chaingrade.check.calling import MAX_ENTRIES, Crash, Outcome
 
 LENGTH = struct.Struct("<I")
-DTYPES = (np.dtype(np.float64), np.dtype(np.int64), np.dtype(np.bool_))
+KINDS = "fib"
 MAX_RANK = 8
 SHAPES = [struct.Struct(f"<{rank}Q") for rank in range(MAX_RANK + 1)]
+# An array's extension code gives its type and its rank.
+LAYOUTS = dict(enumerate(product(map(np.dtype, (np.float64, np.int64, np.bool_)), SHAPES)))
 
 
 class Statement(NamedTuple):
@@ -96,22 +101,25 @@ class Garbled(Exception):
     """The bytes are not a reply."""
 
 
+@lru_cache(maxsize=1024)
+def _header(kind: str, shape: tuple[int, ...]) -> tuple[int, bytes]:
+    if len(shape) > MAX_RANK:
+        shape = (prod(shape), *[1] * (MAX_RANK - 1))
+    return KINDS.index(kind) * (MAX_RANK + 1) + len(shape), SHAPES[len(shape)].pack(*shape)
+
+
 def _pack_array(array: Any) -> msgpack.Ext:
-    code = DTYPES.index(array.dtype) * (MAX_RANK + 1) + min(array.ndim, MAX_RANK)
-    shape = array.shape if array.ndim <= MAX_RANK else (array.size, *[1] * (MAX_RANK - 1))
-    return msgpack.Ext(code, SHAPES[len(shape)].pack(*shape) + array.tobytes())
+    code, header = _header(array.dtype.kind, array.shape)
+    return msgpack.Ext(code, header + array.tobytes())
 
 
 def _unpack_array(code: int, data: memoryview) -> np.ndarray:
-    if not 0 <= code < len(DTYPES) * (MAX_RANK + 1):
-        raise ValueError("not an array")
-    kind, rank = divmod(code, MAX_RANK + 1)
-    shape = SHAPES[rank].unpack_from(data)
-    array = np.frombuffer(bytes(data), DTYPES[kind], offset=8 * rank).reshape(shape)
+    dtype, header = LAYOUTS[code]
+    shape = header.unpack_from(data)
     # An empty array's other sizes cost no bytes, yet a sum over its empty axis would allocate them.
-    if not array.size and np.prod([max(size, 1) for size in shape], dtype=float) > MAX_ENTRIES:
+    if 0 in shape and prod(filter(None, shape)) > MAX_ENTRIES:
         raise ValueError("too large")
-    return array
+    return np.ndarray(shape, dtype, data, header.size)  # refuses a buffer that is too short
 
 
 _encoder = msgpack.Encoder(enc_hook=_pack_array)
@@ -133,6 +141,7 @@ def decode(payload: bytes) -> Reply:
         return _decoder.decode(payload)
     except (
         MsgspecError,
+        KeyError,
         ValueError,
         TypeError,
         OverflowError,
