@@ -3,8 +3,8 @@
 import os
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
@@ -65,16 +65,14 @@ def fresh(value: Any, overused: list[Frame]) -> Any:
 
 def _changed(before: Any, after: Any) -> bool:
     kind = type(before)
-    if kind is Formula:
-        return getattr(after, "formula", None) is not before
-    if type(after) is not kind:
-        return True
-    if kind is np.ndarray:
-        if before.shape != after.shape:
-            return True
+    if kind is np.ndarray is type(after) and before.shape == after.shape:
         return before.tobytes() != after.tobytes() and not np.allclose(
             after, before, rtol=RESIDUE, atol=RESIDUE
         )
+    if kind is Formula:
+        return getattr(after, "formula", None) is not before
+    if kind is np.ndarray or type(after) is not kind:
+        return True
     if kind is list or kind is tuple:
         return len(before) != len(after) or any(map(_changed, before, after))
     if kind is dict:
@@ -115,7 +113,8 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 
 def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text[:MAX_TEXT])
+    text = text[:MAX_TEXT]
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def describe(error: BaseException) -> Crash:
@@ -140,16 +139,26 @@ def describe(error: BaseException) -> Crash:
     )
 
 
-def call(function: Any, args: Sequence[Any], harness: Callable[..., Any] | None) -> Outcome:
+def _name_only(error: BaseException) -> Crash:
+    return Crash(_printable(type(error).__name__))
+
+
+def call(
+    function: Any,
+    args: Sequence[Any],
+    harness: Callable[..., Any] | None,
+    report: Callable[[BaseException], Crash] = describe,
+) -> Outcome:
     overused: list[Frame] = []
-    copies = [fresh(arg, overused) for arg in args]
+    copies = [arg.copy() if type(arg) is np.ndarray else fresh(arg, overused) for arg in args]
     try:
         value = plain(harness(function, *copies) if harness else function(*copies))
-        mutated = tuple([i for i, arg in enumerate(args) if _changed(arg, copies[i])])
+        changed = [*map(_changed, args, copies)]
     except (OutOfTime, KeyboardInterrupt):
         raise
     except BaseException as error:
-        return Outcome(crash=describe(error))
+        return Outcome(crash=report(error))
+    mutated = tuple(i for i, yes in enumerate(changed) if yes) if True in changed else ()
     if not overused:
         return Outcome(value, None, mutated)
     # The harness may have made the call, and then there is no frame of the student's to show.
@@ -165,7 +174,10 @@ class Namespaces(NamedTuple):
     seconds: float
 
     def find(self, name: str) -> Any:
-        return next((m[name] for m in self.modules if callable(m.get(name))), None)
+        for module in self.modules:
+            if callable(found := module.get(name)):
+                return found
+        return None
 
     def run(
         self,
@@ -178,30 +190,25 @@ class Namespaces(NamedTuple):
         function = self.find(name)
         if function is None:
             return [Outcome(crash=Crash("NameError", missing=name))] * len(cases)
-        seconds = self.seconds if patch is None else EDIT_SECONDS
-        try:
-            with self._patched(patch), self.timer(seconds):
-                return [call(function, args, harness) for args in cases]
-        except OutOfTime as error:
-            return [Outcome(crash=describe(error))] * len(cases)
-
-    @contextmanager
-    def _patched(self, patch: Patch | None) -> Iterator[None]:
+        # Most edits crash, and nobody reads how.
+        seconds, report = (EDIT_SECONDS, _name_only) if patch else (self.seconds, describe)
         # Swapping the code object reaches every alias of the function.
-        target = patch and next(_unwrapped(self.find(patch[0]), patch[1]), None)
-        if patch is None or target is None:
-            yield
-            return
-        original, target.__code__ = target.__code__, patch[1]
+        target = patch and _plain_function(self.find(patch[0]), patch[1])
+        if patch and target:
+            original, target.__code__ = target.__code__, patch[1]
         try:
-            yield
+            with self.timer(seconds):
+                return [call(function, args, harness, report) for args in cases]
+        except OutOfTime as error:
+            return [Outcome(crash=report(error))] * len(cases)
         finally:
-            target.__code__ = original
+            if target:
+                target.__code__ = original
 
 
-def _unwrapped(function: Any, code: CodeType) -> Iterator[FunctionType]:
-    """The plain functions, at or under a decorator, that can take `code`."""
-    layers: Iterable[Any] = (function, getattr(function, "__wrapped__", None))
-    for layer in layers:
+def _plain_function(function: Any, code: CodeType) -> FunctionType | None:
+    """The function, or the one under its decorator, if it can take `code`."""
+    for layer in (function, getattr(function, "__wrapped__", None)):
         if type(layer) is FunctionType and not layer.__closure__ and not code.co_freevars:
-            yield layer
+            return layer
+    return None

@@ -6,19 +6,20 @@ from itertools import islice
 from typing import NamedTuple
 
 from .calling import Outcome, Patch
-from .compare import Fit, Trial, compare
+from .compare import Fit, Trial, compare, pair_up
 from .definition import Definition
 from .edit_rules import Rules
-from .editor import ADDITION, Edit, Editor
+from .editor import ADDITION, CHANGE, Edit, Editor
 from .edits import Edits
 from .example import smallest
 from .key import Case, Key, Task
 from .verdict import Location, Student
 
 MAX_EDITS = 300
-MAX_EDITS_FOR_A_LINE = 80  # when the kind is known already
+MAX_EDITS_FOR_A_LINE = 33  # when the kind is known already
 FIRST_BATCH, LARGEST_BATCH = 3, 24
 MAX_SLOW_EDITS = 4  # edits that loop for ever are cut short, but each costs its whole allowance
+RESHAPING = ("transpose", "reduction", "order")
 # An edit of one of these kinds can undo what the values showed as the other.
 AKIN = [
     {"scale", "reduction", "step"},
@@ -57,6 +58,9 @@ class Search:
             for name, other in key.tasks.items()
             if len(other.parameters) == 1 and name != task.name and student.attempted(name)
         ]
+        first = trials[0]
+        pairs = pair_up(list(first.got), list(first.case.expected)) if first.got else None
+        self.misshapen = pairs is None or any(got.shape != wanted.shape for got, wanted in pairs)
         self.functions += [helper.name for helper in own[1:] if len(helper.parameters) == 1]
 
     def repair(self, needed: Sequence[int], scope: Scope, kind: str | None) -> Repair | None:
@@ -110,18 +114,31 @@ class Search:
 
         def plausible(found: list[tuple[Editor, Edit]]) -> list[tuple[Editor, Edit]]:
             found = [each for each in found if not kind or each[1].kind in wanted]
-            return sorted(
-                found, key=lambda e: (e[1].line not in scope.likely, e[1].kind != kind, e[1].tier)
-            )
+            return sorted(found, key=lambda each: rank(each[1]))
+
+        def rank(edit: Edit) -> tuple[bool, bool, int]:
+            return edit.line not in scope.likely, edit.kind != kind, edit.tier
 
         changes = [(lister.editor, edit) for lister in listers for edit in lister.changes()]
-        yield from plausible([each for each in changes if each[1].tier < ADDITION])
+        early = [each for each in changes if each[1].tier < ADDITION]
+        yield from plausible([each for each in early if self._suits(each[1])])
         later = [
             (lister.editor, twin)
             for lister in listers
-            for twin in lister.editor.twins(e for editor, e in changes if editor is lister.editor)
-            if twin.tier < ADDITION
+            for twin in lister.editor.twins(e for editor, e in early if editor is lister.editor)
         ]
         later += [(lister.editor, edit) for lister in listers for edit in lister.additions()]
         later += [each for each in changes if each[1].tier == ADDITION]
-        yield from plausible(later)
+        yield from plausible([each for each in later if self._suits(each[1])])
+        yield from plausible([each for each in early if not self._suits(each[1])])
+
+    def _suits(self, edit: Edit) -> bool:
+        """Wrong shapes call for an edit that changes shapes, and right ones seldom do."""
+        if self.misshapen:
+            return edit.kind not in ("scale", "sign", "kink")
+        return not (
+            edit.tier >= CHANGE
+            and "@" in edit.rule
+            or edit.tier == ADDITION
+            and edit.kind in RESHAPING
+        )

@@ -10,6 +10,7 @@ from chaingrade.files import decode
 from chaingrade.intake.submission import File
 
 MAX_CODE = 1_000_000  # characters; a notebook's saved outputs do not count
+PICTURE = b'"image/png": "'
 NOTEBOOK_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|metadata)')
 # Colab's script export comments out a cell that starts with a cell magic, answers included.
 COMMENTED_MAGIC = re.compile(
@@ -51,7 +52,7 @@ def _uncomment(block: re.Match[str]) -> str:
 
 def _notebook(file: File) -> list[CodeCell]:
     try:
-        document = json.loads(file.data)
+        document = json.loads(_without_pictures(file.data))
         # Format 3 keeps its cells in worksheets, and their code under "input".
         sheets = document.get("worksheets", [document])
         cells = [cell for sheet in sheets for cell in sheet["cells"]]
@@ -65,6 +66,15 @@ def _notebook(file: File) -> list[CodeCell]:
     except (AttributeError, KeyError, TypeError):
         cause = "it has no list of cells"
     raise Unreadable(say("bad_notebook", file=file.name, cause=cause))
+
+
+def _without_pictures(data: bytes) -> bytes:
+    """Saved plots are nine tenths of a notebook. Inside a string, these quotes would be escaped."""
+    pieces, start = [], 0
+    while (found := data.find(PICTURE, start)) >= 0:
+        pieces.append(data[start : found + len(PICTURE)])
+        start = max(data.find(b'"', found + len(PICTURE)), found + len(PICTURE))
+    return b"".join([*pieces, data[start:]])
 
 
 def _joined(source: Any) -> str:

@@ -27,11 +27,18 @@ def _leave(*_: Any) -> None:
     raise SystemExit
 
 
+def _print(*values: Any, file: Any = None, **options: Any) -> None:
+    """Nobody reads a worker's output, and formatting an array takes longer than most answers."""
+    if file is not None:
+        print(*values, file=file, **options)
+
+
 # Names that a notebook has without asking. `np` survives a deleted or failing import cell.
 AMBIENT = {
     "np": np,
     "get_ipython": InertShell,
     "display": InertShell().display,
+    "print": _print,
     "exit": _leave,
     "quit": _leave,
 }

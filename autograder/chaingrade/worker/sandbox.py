@@ -4,6 +4,7 @@ import os
 import pickle
 import signal
 import socket
+import struct
 import subprocess
 import sys
 import tempfile
@@ -101,6 +102,10 @@ class Sandbox:
     def start(self, load: wire.Load) -> None:
         self.stop()
         self._worker, theirs = socket.socketpair()
+        waits = {socket.SO_RCVTIMEO: TICK_SECONDS, socket.SO_SNDTIMEO: self.limits.wall_seconds}
+        for option, seconds in waits.items():
+            timeval = struct.pack("ll", int(seconds), int(seconds % 1 * 1e6))
+            self._worker.setsockopt(socket.SOL_SOCKET, option, timeval)
         with theirs:
             self._tell_server(FORK, theirs.fileno())
         try:
@@ -134,9 +139,7 @@ class Sandbox:
         if self._worker is None:
             raise WorkerLost("Died")
         try:
-            self._worker.settimeout(self.limits.wall_seconds)
             self._worker.sendall(wire.frame(request))
-            self._worker.settimeout(TICK_SECONDS)
         except OSError:
             raise self.lose() from None
 
@@ -161,7 +164,7 @@ class Sandbox:
                 raise WorkerLost("Died")
             try:
                 data = self._worker.recv(65536)
-            except TimeoutError:
+            except BlockingIOError:
                 self.check_disk()
             except OSError:
                 raise self.lose() from None

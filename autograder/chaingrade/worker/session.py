@@ -99,15 +99,16 @@ class Session:
         handles = self.handles.given
         question = wire.encode(wire.Callback(name, self.handles.pack(call)))
         repeatable = handles == self.handles.given
-        if not repeatable or question not in self._answers:
+        if repeatable and question in self._answers:
+            answer = self.handles.loads(self._answers[question])
+        else:
             self._write(question)
-            self._answers[question] = self._await_answer()
-        answer = self.handles.loads(self._answers[question])
+            self._answers[question], answer = self._await_answer()
         if answer.failed:
             raise ValueError(f"{name} cannot take these arguments")
         return answer.value
 
-    def _await_answer(self) -> bytes:
+    def _await_answer(self) -> tuple[bytes, wire.Answer]:
         while isinstance(request := self.handles.loads(data := read_frame(self.fd)), wire.Touch):
             try:
                 value = ACTIONS[request.action](self.handles.objects[request.handle], *request.args)
@@ -115,4 +116,4 @@ class Session:
             except Exception:
                 reply = wire.Touched(None, True)
             self.send(reply)
-        return data
+        return data, request
