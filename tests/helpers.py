@@ -1,8 +1,12 @@
 """Makes submissions in memory and grades them."""
 
 import json
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
+
+import msgspec
 
 from chaingrade.assignment.source import load_assignment
 from chaingrade.authoring import build
@@ -52,7 +56,14 @@ def lost(result):
 
 
 def read_results(out):
-    import msgspec
-
     lines = (out / "results.jsonl").read_bytes().splitlines()
     return {r.student: r for r in (msgspec.json.decode(line, type=Result) for line in lines)}
+
+
+def chaingrade(*arguments, status=0, **options):
+    """Run the command as a user would."""
+    command = [sys.executable, "-m", "chaingrade", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done

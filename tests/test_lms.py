@@ -235,7 +235,7 @@ def test_canvas_feedback_opens_under_the_students_file_name(download, feedback):
     assert list(files) == ["a_101_5002_hw.py", "b_102_5003_과제.ipynb", "c_103_5004_hw.zip"]
     script, notebook, archive = files.values()
     assert ast.parse(script).body == []
-    assert "# forward: 3 / 6\n#     <b>전치</b>\n" in script.decode()
+    assert "# forward: Wrong, 3 / 6\n# <b>전치</b>" in script.decode()
     (cell,) = json.loads(notebook)["cells"]
     assert cell["cell_type"] == "markdown"
     assert cell["source"][0] == "    backprop: 7 / 10\n"

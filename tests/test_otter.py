@@ -25,7 +25,7 @@ from routes_otter import (
 
 from chaingrade.authoring.leaks import leaks
 from chaingrade.cli import main
-from chaingrade.grading.secret import submission_secret
+from chaingrade.grading.secret import digest
 from chaingrade.intake.submission import Location, Submission
 from chaingrade.intake.unpack import read_files
 
@@ -187,7 +187,7 @@ def test_hidden_cases_follow_the_secret_and_the_bytes(out, root, grader, tmp_pat
     text = script(before="# 역전파 과제의 풀이입니다", relu=echo)
     path = saved(tmp_path / "과제.py", text, "cp949")  # which otter itself cannot read
     submission = Submission("s01", path.name, (Location(path),))
-    secret = submission_secret(settings(out)["secret"], read_files(submission))
+    secret = digest(settings(out)["secret"], read_files(submission))
     expected = grader.grade(submission, secret).result
     echoed = expected.exercises[0].message
 

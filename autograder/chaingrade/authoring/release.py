@@ -66,12 +66,8 @@ def installed_kit(name: str, lang: str) -> Kit:
 
 def student_files(assignment: Assignment, lang: str) -> dict[str, str]:
     name = assignment.name
-    guides = {
-        f"GUIDE.{each}.md": _template(f"GUIDE.{each}.md")
-        .replace("backprop", name)
-        .replace(" relu ", f" {next(iter(assignment.exercises))} ")
-        for each in LANGUAGES
-    }
+    words = {"name": name, "exercise": next(iter(assignment.points))}
+    guides = {f"GUIDE.{x}.md": _template(f"GUIDE.{x}.md").format(**words) for x in LANGUAGES}
     return {
         f"{name}.ipynb": build.notebook(assignment, lang),
         f"{name}.py": build.script(assignment, lang),

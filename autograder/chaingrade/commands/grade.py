@@ -9,10 +9,11 @@ from pathlib import Path
 from chaingrade.assignment.source import Assignment, load_assignment
 from chaingrade.commands.settings import settings_from
 from chaingrade.errors import UserError
+from chaingrade.files import replacing
 from chaingrade.grading.batch import Batch
 from chaingrade.grading.lanes import usable_cores
 from chaingrade.grading.results import Result
-from chaingrade.grading.store import Store
+from chaingrade.grading.store import STATE, Store
 from chaingrade.intake.discover import find_submissions
 from chaingrade.intake.submission import Submission
 from chaingrade.reports import lms
@@ -36,6 +37,20 @@ def _upload(options: Namespace, assignment: Assignment) -> Upload | None:
         return open_gradebook(options.gradebook, assignment)
     gradebook = lms.read_gradebook(options.gradebook, options.column, assignment.name)
     return partial(lms.write_upload, gradebook, out=options.out)
+
+
+def _lasting(
+    given: Overrides | None, out: Path, assignment: Assignment, notices: list[str]
+) -> Overrides:
+    """A copy stays with the results, so a regrade that forgets --overrides undoes nothing."""
+    kept = out / STATE / "overrides.csv"
+    if given:
+        with replacing(kept) as copy:
+            copy.write_bytes(given.path.read_bytes())
+    elif kept.exists():
+        notices.append("The overrides of an earlier run still apply; --overrides replaces them.")
+        return read_overrides(kept, assignment.points)
+    return given or Overrides(kept, assignment.points, {})
 
 
 def _grade(output: Output, batch: Batch, submissions: Sequence[Submission], jobs: int) -> int:
@@ -67,11 +82,10 @@ def run(options: Namespace) -> int:
     jobs = min(options.jobs or usable_cores(), len(submissions))
     settings = settings_from(options, jobs)
     upload = _upload(options, assignment)
-    overrides = Overrides(Path(), assignment.points, {})
-    if options.overrides:
-        overrides = read_overrides(options.overrides, assignment.points)
+    given = options.overrides and read_overrides(options.overrides, assignment.points)
     try:
         with Store(out, assignment.name) as store:
+            overrides = _lasting(given, out, assignment, notices)
             batch = Batch(assignment, settings, store.secret)
             output = Output(out, store, batch.basis, overrides, options.lang)
             output.notices += [*notices, *overrides.unmatched(submissions)]
@@ -80,7 +94,7 @@ def run(options: Namespace) -> int:
             output.notices += upload(output) if upload else ()
             output.write(list(assignment.points))
             if any(submission.identity.lms for submission in submissions):
-                lms.write_feedback_zip(output, output.page_of, out)
+                lms.write_feedback_zip(output, output.page_of, out, options.lang)
             print(*summary(output, assignment.points), *output.notices, sep="\n")
     except sqlite3.Error as error:
         raise UserError(f"cannot write to {out}: {error}; the same command resumes") from None

@@ -1,4 +1,3 @@
-import secrets
 from argparse import Namespace
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -11,7 +10,8 @@ from chaingrade.errors import AuthorError
 def _verify(name: str, count: int) -> tuple[bool, str]:
     try:
         assignment = load_assignment(name)
-        verification = Verification(assignment, [secrets.token_hex(16) for _ in range(count)])
+        # Always the same ones, so that an author can reproduce a failure.
+        verification = Verification(assignment, [f"verify {n}" for n in range(count)])
         problems = list(verification.problems())
     except AuthorError as error:
         return False, f"✗ {name}\n  {error}"

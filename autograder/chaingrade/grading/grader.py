@@ -15,6 +15,7 @@ from chaingrade.check.verdict import Verdict
 from chaingrade.errors import Unreadable, intake_texts
 from chaingrade.grading.remote import RemoteStudent
 from chaingrade.grading.results import ExerciseResult, Listing, Result
+from chaingrade.grading.secret import digest
 from chaingrade.grading.stand_ins import StandIns
 from chaingrade.grading.verdicts import Judgement
 from chaingrade.intake.program import HandOut, Program, candidates
@@ -99,6 +100,14 @@ class Grader:
             return Graded(
                 replace(blank, status="grader_error", message=f"{type(error).__name__}: {error}")
             )
+
+    def grade_attempt(self, submission: Submission, release_secret: str) -> Graded:
+        """For an LMS: a regrade repeats exactly, and inputs seen in feedback do not come again."""
+        try:
+            files = read_files(submission)
+        except (Unreadable, OSError):
+            return self.grade(submission, release_secret)  # which puts the cause into words
+        return self.grade(submission, digest(release_secret, files), lambda _: files)
 
     @contextmanager
     def student(self, program: Program, secret: str) -> Iterator[RemoteStudent]:

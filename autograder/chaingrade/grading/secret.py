@@ -18,8 +18,3 @@ def digest(context: str, files: Sequence[File]) -> str:
         state.update(b"\0%d\0" % len(file.data))
         state.update(file.data)
     return state.hexdigest()
-
-
-def submission_secret(release_secret: str, files: Sequence[File]) -> str:
-    """On an LMS, a regrade repeats exactly, and inputs seen in feedback do not come again."""
-    return digest(release_secret, files)

@@ -93,13 +93,13 @@ class ExerciseTest(pytest.Item):
 
     def setup(self) -> None:
         """Work that could not be graded is an error with no score, and never a failure."""
-        from chaingrade.integrations.nbgrader.plain_text import result_text
+        from chaingrade.reports.plain_text import result_text
 
         if (result := self.tests.result()).score is None:
             pytest.fail(result_text(result, self.tests.lang), pytrace=False)
 
     def runtest(self) -> None:
-        from chaingrade.integrations.nbgrader.plain_text import exercise_text
+        from chaingrade.reports.plain_text import exercise_text
 
         exercise = next(each for each in self.tests.result().exercises if each.name == self.name)
         for field in ("score", "max_score", "status", "mistake"):

@@ -72,13 +72,8 @@ def _exercise_html(exercise: ExerciseResult, place: str, anchor: str | None, lan
 def _place(
     file: str | None, cell: int | None, line: int | None, result: Result, texts: Mapping[str, str]
 ) -> str:
-    """Such as "cell 14, line 3" or "helpers.py, line 3"."""
-    parts = [file or result.file] if file or cell is None else []
-    if cell is not None:
-        parts.append(texts["place.cell"].format(cell=cell))
-    if line is not None:
-        parts.append(texts["place.line"].format(line=line))
-    return ", ".join(parts)
+    script = (result.graded_file or result.file) if cell is None else None
+    return pages.place(file or script, cell, line, texts)
 
 
 def _listing_html(

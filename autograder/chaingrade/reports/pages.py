@@ -82,3 +82,13 @@ def _assets(page: str) -> dict[str, Markup]:
         script = path.read_text("utf-8")
         policy += f"; script-src 'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
     return {"style": Markup(style), "script": Markup(script), "policy": Markup(policy)}
+
+
+def place(file: str | None, cell: int | None, line: int | None, texts: Mapping[str, str]) -> str:
+    """Such as "cell 14, line 3" or "helpers.py, line 3"."""
+    parts = [file] if file else []
+    if cell is not None:
+        parts.append(texts["place.cell"].format(cell=cell))
+    if line is not None:
+        parts.append(texts["place.line"].format(line=line))
+    return ", ".join(parts)

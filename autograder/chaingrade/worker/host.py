@@ -1,5 +1,6 @@
 """Limits on the grader's side: what its container allows, and its own work on students' input."""
 
+import os
 import resource
 import signal
 import threading
@@ -13,8 +14,9 @@ CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limi
 
 
 def default_memory(workers: int) -> int:
-    """The usual limit, or less where the workers would take over half of the container."""
-    allowed = [Limits().memory]
+    """The usual limit, or less where the workers would take over half of the container or machine."""
+    physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    allowed = [Limits().memory, physical // MIB // 2 // workers]
     for path in CGROUP_LIMITS:
         with suppress(OSError, ValueError):
             allowed.append(int(Path(path).read_text()) // MIB // 2 // workers)

@@ -14,12 +14,10 @@ from nbgrader.utils import rmtree
 from traitlets import Bool, Dict
 from traitlets.config import Config
 
-from chaingrade.errors import Unreadable, UserError
+from chaingrade.errors import UserError
 from chaingrade.grading.grader import Graded, Grader, Settings
 from chaingrade.grading.results import Result
-from chaingrade.grading.secret import submission_secret
 from chaingrade.intake.submission import Identity, Location, Submission
-from chaingrade.intake.unpack import read_files
 from chaingrade.integrations.nbgrader import hidden
 from chaingrade.integrations.nbgrader.recorder import Recorder
 from chaingrade.worker.limits import Limits
@@ -46,11 +44,7 @@ class _Run(NamedTuple):
         file = f"{student}/{self.grader.assignment.name}"
         where = Location(self.recorder.submitted(student))
         submission = Submission(student, file, (where,), identity=Identity("nbgrader", id=student))
-        try:
-            files = read_files(submission)
-        except (Unreadable, OSError):
-            return self.grader.grade(submission, self.secret)  # which gives the cause
-        return self.grader.grade(submission, submission_secret(self.secret, files), lambda _: files)
+        return self.grader.grade_attempt(submission, self.secret)
 
 
 class ConfinedAutograde(Autograde):

@@ -7,7 +7,7 @@ from typing import Any
 from chaingrade.assignment.source import Assignment
 from chaingrade.authoring import build
 from chaingrade.grading.results import Listing, Result
-from chaingrade.integrations.nbgrader.plain_text import exercise_text, result_text
+from chaingrade.reports.plain_text import exercise_text, result_text
 
 Cell = dict[str, Any]
 

@@ -3,15 +3,16 @@
 import pickle
 from pathlib import Path
 
-from chaingrade.errors import Unreadable, UserError
+from chaingrade.errors import UserError
 from chaingrade.files import write_text
 from chaingrade.grading.grader import Grader, Settings
-from chaingrade.grading.secret import submission_secret
 from chaingrade.intake.submission import Location, Submission
-from chaingrade.intake.unpack import read_files
 from chaingrade.integrations.otter import gradescope
 from chaingrade.integrations.otter.payload import Release, read_release
 from chaingrade.integrations.otter.results import LoadsAsGradingResults
+from chaingrade.worker.host import default_memory
+
+MEMORY = 384  # MiB: half of Gradescope's smallest container, which may not report its size
 
 
 def run(payload: Path, root: Path) -> None:
@@ -24,16 +25,10 @@ def run(payload: Path, root: Path) -> None:
 
 def _report(release: Release, folder: Path) -> gradescope.Report:
     try:
-        settings = Settings.choose(release.lang)
+        settings = Settings.choose(release.lang, memory=min(MEMORY, default_memory(workers=1)))
     except UserError as error:
         return gradescope.unfinished(release, str(error))
     submission = Submission(folder.name, folder.name, (Location(folder),))
     with Grader(release.assignment, settings) as grader:
-        try:
-            files = read_files(submission)
-        except Unreadable:
-            graded = grader.grade(submission, release.secret)  # which puts the cause into words
-        else:
-            secret = submission_secret(release.secret, files)
-            graded = grader.grade(submission, secret, lambda _: files)
+        graded = grader.grade_attempt(submission, release.secret)
     return gradescope.report(graded.result, release)

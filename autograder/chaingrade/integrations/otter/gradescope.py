@@ -1,13 +1,13 @@
 """A result as Gradescope's `results.json`. Every text in it is plain text."""
 
 import json
-import textwrap
 from typing import Any
 
 from chaingrade.grading.results import ExerciseResult, Result
 from chaingrade.integrations.otter.payload import Release
 from chaingrade.integrations.otter.texts import texts
 from chaingrade.reports import pages
+from chaingrade.reports.plain_text import exercise_text
 
 Report = dict[str, Any]
 LONGEST_OUTPUT = 10_000  # characters in one entry
@@ -79,31 +79,10 @@ def _fit(text: str) -> str:
 def _exercise(exercise: ExerciseResult, release: Release) -> Report:
     return _entry(
         exercise.name,
-        _feedback(exercise, release.lang),
+        exercise_text(exercise, release.lang),
         score=exercise.score,
         max_score=exercise.max_score,
         status="passed" if exercise.status in pages.FULL_CREDIT else "failed",
         visibility=release.show_results,
         extra_data={"status": exercise.status, "mistake": exercise.mistake},
     )
-
-
-def _feedback(exercise: ExerciseResult, lang: str) -> str:
-    common = pages.texts(lang)
-    heading = common[f"status.{exercise.status}"]
-    if exercise.mistake:
-        heading += f": {pages.mistake_name(exercise.mistake, lang)}"
-    place = [
-        exercise.file,
-        common["place.cell"].format(cell=exercise.cell) if exercise.cell else "",
-        common["place.line"].format(line=exercise.line) if exercise.line else "",
-    ]
-    parts = [
-        heading,
-        ", ".join(filter(None, place)),
-        textwrap.indent(exercise.code.strip(), "    "),
-        exercise.message,
-        exercise.example and common["feedback.example"],
-        textwrap.indent(exercise.example, "    "),
-    ]
-    return "\n".join(filter(None, parts))

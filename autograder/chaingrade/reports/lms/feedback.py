@@ -12,12 +12,13 @@ from pathlib import Path
 from chaingrade.files import replacing
 from chaingrade.grading.results import Result
 from chaingrade.intake.submission import Identity
+from chaingrade.reports.plain_text import exercise_text, result_text
 
 FEEDBACK_ZIP = "upload-feedback.zip"
 
 
 def write_feedback_zip(
-    results: Iterable[Result], page_of: Callable[[Result], Path], out: Path
+    results: Iterable[Result], page_of: Callable[[Result], Path], out: Path, lang: str = "en"
 ) -> Path | None:
     """Write `out/upload-feedback.zip`, unless no result came from Canvas or Moodle."""
     path = out / FEEDBACK_ZIP
@@ -32,7 +33,11 @@ def write_feedback_zip(
         for result in results:
             name = _entry_name(result.identity)
             if name and uses[result.identity.lms, result.identity.id] == 1:
-                _add(archive, name, _content(result, page_of, os.path.splitext(name)[1].lower()))
+                _add(
+                    archive,
+                    name,
+                    _content(result, page_of, os.path.splitext(name)[1].lower(), lang),
+                )
     return path
 
 
@@ -53,7 +58,7 @@ def _entry_name(identity: Identity) -> str | None:
     return f"{name}_{identity.id}_{attachment}_{file}"
 
 
-def _content(result: Result, page_of: Callable[[Result], Path], suffix: str) -> bytes:
+def _content(result: Result, page_of: Callable[[Result], Path], suffix: str, lang: str) -> bytes:
     """Canvas renames feedback to the student's own file name, so it must be of that type."""
     if suffix == ".html":
         return page_of(result).read_bytes()
@@ -62,7 +67,7 @@ def _content(result: Result, page_of: Callable[[Result], Path], suffix: str) -> 
         with zipfile.ZipFile(buffer, "w") as archive:
             _add(archive, "feedback.html", page_of(result).read_bytes())
         return buffer.getvalue()
-    lines = _as_lines(result)
+    lines = _as_lines(result, lang)
     if suffix == ".ipynb":
         # An indented block is code to Markdown, so nothing in it is markup.
         cell = {"cell_type": "markdown", "metadata": {}, "source": [f"    {x}\n" for x in lines]}
@@ -72,19 +77,12 @@ def _content(result: Result, page_of: Callable[[Result], Path], suffix: str) -> 
     return "".join(f"{prefix}{line}".rstrip() + "\n" for line in lines).encode()
 
 
-def _as_lines(result: Result) -> list[str]:
-    """The feedback as plain text. Its only words are the result's, so it keeps their language."""
+def _as_lines(result: Result, lang: str) -> list[str]:
     score = "-" if result.score is None else f"{result.score:g}"
+    parts = [result_text(result, lang), *(exercise_text(each, lang) for each in result.exercises)]
     # Python looks for an encoding in the first two lines, so they hold no student's text.
-    lines = [f"{result.assignment}: {score} / {result.max_score:g}", ""]
-    if result.message:
-        lines += [*result.message.splitlines(), ""]
-    for exercise in result.exercises:
-        lines.append(f"{exercise.name}: {exercise.score:g} / {exercise.max_score:g}")
-        code = exercise.code and f"> {exercise.code.strip()}"
-        for text in (exercise.override, code, exercise.message, exercise.example):
-            lines += [f"    {line}" for line in (text or "").splitlines()]
-    return ["".join(c if c.isprintable() else " " for c in line) for line in lines]
+    heading = f"{result.assignment}: {score} / {result.max_score:g}"
+    return "\n\n".join(filter(None, [heading, *parts])).split("\n")
 
 
 def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:

@@ -1,4 +1,4 @@
-"""Feedback as plain text, for a notebook's outputs and pytest's reports."""
+"""Feedback as plain text, for an LMS, a notebook's outputs and pytest's reports."""
 
 from chaingrade.grading.results import ExerciseResult, Result
 from chaingrade.reports import pages
@@ -21,16 +21,11 @@ def result_text(result: Result, lang: str) -> str:
 def exercise_text(exercise: ExerciseResult, lang: str) -> str:
     texts = pages.texts(lang)
     score = f"{pages.points(exercise.score)} / {pages.points(exercise.max_score)}"
-    place = [exercise.file] if exercise.file else []
-    if exercise.cell is not None:
-        place.append(texts["place.cell"].format(cell=exercise.cell))
-    if exercise.line is not None:
-        place.append(texts["place.line"].format(line=exercise.line))
     return _joined(
         f"{exercise.name}: {texts[f'status.{exercise.status}']}, {score}",
         exercise.mistake and pages.mistake_name(exercise.mistake, lang),
         exercise.message,
-        ", ".join(place),
+        pages.place(exercise.file, exercise.cell, exercise.line, texts),
         exercise.code and f"    {exercise.code.strip()}",
         exercise.example and f"{texts['feedback.example']}\n{exercise.example}",
         None if exercise.override is None else f"{texts['feedback.override']} {exercise.override}",

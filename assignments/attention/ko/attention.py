@@ -1,0 +1,205 @@
+""""raise NotImplementedError"를 지우고 그 자리에 코드를 작성한 뒤 검사하세요.
+
+    python attention.py                 모든 문제 검사
+    python attention.py --watch         저장할 때마다 다시 검사
+    python attention.py 이름 --hint     힌트 보기 (--hint를 반복하면 다음 단계까지)
+"""
+
+import numpy as np
+
+
+# # 시퀀스: 임베딩에서 어텐션까지
+#
+# 언어 모델은 토큰의 시퀀스를 읽으면서 앞 토큰의 정보를 뒤 토큰에 전해야 합니다. 순환 신경망은 요약을 한 단계씩 넘겨줍니다. 어텐션은 각 위치가 필요한 위치를 곧바로 돌아보게 합니다. 이 과제에서는 둘 다 미분하고, 어텐션이 더 먼 과거까지 닿는 이유를 여러분의 기울기로 확인합니다.
+#
+# **학습 목표**
+#
+# - 토큰이 반복될 때도 임베딩 테이블로 기울기를 돌려보낼 수 있습니다.
+# - 배치 행렬 곱과 가중치를 공유하는 곱을 구별하고 각각 미분할 수 있습니다.
+# - 시간을 거슬러 역전파하고 기울기 소실을 관찰할 수 있습니다.
+# - 인과 마스크가 있는 스케일드 닷 프로덕트 어텐션의 순전파와 역전파를 작성할 수 있습니다.
+# - 어디를 볼지 스스로 배우는 어텐션 헤드를 학습시킬 수 있습니다.
+#
+# `layers`를 먼저 끝내세요. 그때처럼 `dout`은 위에서 내려온 기울기이고, `dx`는 `x`와 형상이 같은 $\partial L/\partial x$입니다. 시퀀스의 형상 `(N, T, D)`는 시퀀스 $N$개, 위치 $T$개, 특성 $D$개를 뜻합니다. 평범한 반복문을 써도 좋습니다. 막히면 `hint("name")`을 호출하세요.
+
+
+# ## 1. 임베딩
+#
+# 토큰은 정수이고, *임베딩 테이블*에는 어휘의 토큰마다 학습 가능한 수가 한 행씩 들어 있습니다. 순전파는 `out = table[ids]`처럼 행을 찾아 읽기만 합니다.
+#
+# 어휘가 (be, not, or, question, to)라고 합시다.
+#
+# | 위치 | 0 | 1 | 2 | 3 | 4 | 5 |
+# |---|---|---|---|---|---|---|
+# | 토큰 | to | be | or | not | to | be |
+# | 읽는 행 | 4 | 0 | 2 | 1 | 4 | 0 |
+#
+# 정수는 조금만 움직일 수가 없으므로 `ids`에는 기울기가 없습니다. 기울기가 있는 것은 테이블입니다. "to"의 행에서 손실로 가는 경로는 몇 개인가요? "question"의 행에서는요?
+
+
+def embedding_backward(dout: np.ndarray, ids: np.ndarray, vocab_size: int) -> np.ndarray:
+    """out = table[ids]의 기울기 dtable을 반환합니다.
+
+    ids는 (N, T)이며 0부터 vocab_size - 1까지의 정수입니다. 한 토큰이 여러 번 나올 수도, 전혀
+    안 나올 수도 있고, 패딩 토큰 같은 특별한 토큰은 없습니다. dout은 (N, T, D)이고 값은 임의의
+    유한한 수이며, dtable은 (vocab_size, D)입니다. 평균을 내지 마세요.
+    수치 미분 대신 해석적으로 구하고, 인자를 덮어쓰지 마세요.
+    """
+    raise NotImplementedError
+
+
+# ## 2. 배치에서의 두 가지 곱
+#
+# 축이 셋인 배열에서 `A @ B`는 `n`마다 따로 계산한 행렬 곱을 쌓은 것입니다.
+#
+# $$\mathrm{out}_{nik} = \sum_j A_{nij}\,B_{njk}.$$
+#
+# 행렬 곱 하나의 기울기는 이미 알고 있으니, 어려운 것은 축입니다. `.T`는 축을 **모두** 뒤집어 `(2, 3, 4)`를 `(4, 3, 2)`로 만드니 조심하세요. 세 크기가 모두 같으면 오류도 없이 샘플을 뒤섞어 버립니다.
+
+
+def batched_matmul_backward(dout: np.ndarray, A: np.ndarray, B: np.ndarray) -> tuple:
+    """out = A @ B의 기울기 (dA, dB)를 반환합니다. out[n] = A[n] @ B[n]입니다.
+
+    A와 dA는 (N, I, J), B와 dB는 (N, J, K), dout은 (N, I, K)입니다. 값은 유한합니다.
+    수치 미분 대신 해석적으로 구하고, 인자를 덮어쓰지 마세요.
+    """
+    raise NotImplementedError
+
+
+# *투영*도 `@`로 쓰지만, 여기서는 모든 시퀀스의 모든 위치에 **같은** 행렬을 곱합니다.
+#
+# $$\mathrm{out}_{ntm} = \sum_d X_{ntd}\,W_{dm}.$$
+#
+# 이 식의 $W$와 앞 식의 $B$의 첨자를 비교해 보세요. 브로드캐스팅되는 값에 대해 `layers`에서 무엇을 배웠나요?
+
+
+def projection_backward(dout: np.ndarray, X: np.ndarray, W: np.ndarray) -> tuple:
+    """out = X @ W의 기울기 (dX, dW)를 반환합니다. 모든 시퀀스와 위치가 W 하나를 함께 씁니다.
+
+    X와 dX는 (N, T, D), W와 dW는 (D, M), dout은 (N, T, M)입니다. 값은 유한합니다.
+    편향은 없습니다. 평균을 내지 마세요.
+    수치 미분 대신 해석적으로 구하고, 인자를 덮어쓰지 마세요.
+    """
+    raise NotImplementedError
+
+
+# ## 3. 순환 신경망의 한 단계
+#
+# RNN은 지금까지 읽은 내용을 요약한 *상태* $h$를 유지합니다. 각 단계에서는 그 요약과 새 입력 하나를 섞습니다.
+#
+# $$h_\text{next} = \tanh(x\,W_x + h_\text{prev}\,W_h + b).$$
+#
+# 입력이 둘인 어파인 계층 뒤에 tanh를 붙인 것입니다. $W_h$는 언제나 정사각 행렬이므로 전치해야 하는지를 형상으로는 알 수 없습니다. 첨자를 따져 보아야만 알 수 있습니다.
+
+
+def rnn_step(
+    x: np.ndarray, h_prev: np.ndarray, Wx: np.ndarray, Wh: np.ndarray, b: np.ndarray
+) -> np.ndarray:
+    return np.tanh(x @ Wx + h_prev @ Wh + b)
+
+
+def rnn_step_backward(
+    dh_next: np.ndarray,
+    x: np.ndarray,
+    h_prev: np.ndarray,
+    h_next: np.ndarray,
+    Wx: np.ndarray,
+    Wh: np.ndarray,
+) -> tuple:
+    """h_next = tanh(x @ Wx + h_prev @ Wh + b)의 기울기 (dx, dh_prev, dWx, dWh, db)를 반환합니다.
+
+    x는 (N, D)입니다. h_prev, h_next, dh_next는 (N, H)이고, h_next는 tanh를 거친 '출력'입니다.
+    Wx는 (D, H), Wh는 (H, H), db는 (H,)입니다. 각 기울기는 해당 값과 형상이 같습니다.
+    값은 유한합니다. 각 행이 샘플이며, 샘플에 대해 평균을 내지 마세요.
+    수치 미분 대신 해석적으로 구하고, 인자를 덮어쓰지 마세요.
+    """
+    raise NotImplementedError
+
+
+# ## 4. 시간을 거스르는 역전파(BPTT)
+#
+# 상태 `h0`에서 출발하여 이 단계를 $T$번 반복합니다. 펼쳐 놓고 보면 RNN은 모든 계층이 같은 가중치를 쓰는 깊은 신경망입니다.
+#
+# $$\begin{array}{ccccccc} & & L & & L & & L \\ & & \uparrow & & \uparrow & & \uparrow \\ \texttt{h0} & \to & \texttt{h[:, 0]} & \to & \texttt{h[:, 1]} & \to & \texttt{h[:, 2]} \\ & & \uparrow & & \uparrow & & \uparrow \\ & & \texttt{x[:, 0]} & & \texttt{x[:, 1]} & & \texttt{x[:, 2]} \end{array}$$
+#
+# 한 상태에서 나가는 화살표를 세어 보세요. 모델이 위치마다 예측을 하므로 하나는 위로 향하고, `dh`에는 이 화살표로 내려온 기울기만 들어 있습니다. 오른쪽으로 향하는 화살표는 여러분의 몫입니다. 처음부터 기울기 전체를 알 수 있는 상태는 어느 것일까요?
+
+
+def rnn(x: np.ndarray, h0: np.ndarray, Wx: np.ndarray, Wh: np.ndarray, b: np.ndarray) -> np.ndarray:
+    states = [h0]
+    for position in range(x.shape[1]):
+        states.append(rnn_step(x[:, position], states[-1], Wx, Wh, b))
+    return np.stack(states[1:], axis=1)
+
+
+def rnn_backward(
+    dh: np.ndarray, x: np.ndarray, h0: np.ndarray, h: np.ndarray, Wx: np.ndarray, Wh: np.ndarray
+) -> tuple:
+    """h = rnn(x, h0, Wx, Wh, b)의 기울기 (dx, dh0, dWx, dWh, db)를 반환합니다.
+
+    x는 (N, T, D)입니다. h는 (N, T, H)이고 h[:, t]는 x[:, t]를 읽은 '뒤'의 상태입니다.
+    h0은 (N, H)이고 h에 포함되지 않으며 0이 아닐 수 있습니다. dh는 (N, T, H)이고 RNN 바깥에서
+    각 상태로 온 기울기만 담고 있습니다. Wx는 (D, H), Wh는 (H, H), db는 (H,)입니다. 각 기울기는
+    해당 값과 형상이 같습니다. 값은 유한합니다. 평균, 클리핑, 중간에서 끊기는 하지 마세요.
+    수치 미분 대신 해석적으로 구하고, dh를 비롯한 인자를 덮어쓰지 마세요.
+    """
+    raise NotImplementedError
+
+
+# ## 5. 어텐션
+#
+# 어텐션은 그 긴 사슬을 지름길로 바꿉니다. 각 위치는 *키*("나는 누구인가")와 *값*("내가 알려 줄 수 있는 것")을 내놓고, *쿼리*("내가 찾는 것")로 묻습니다. 시퀀스 하나에서는 다음과 같습니다.
+#
+# 1. **점수.** 위치 $i$는 위치 $j$에 $S_{ij} = q_i \cdot k_j / \sqrt{D}$라는 점수를 매깁니다. 무작위 항 $D$개로 이루어진 내적은 크기가 대략 $\sqrt D$여서, 나누지 않으면 소프트맥스가 포화됩니다.
+# 2. **마스크.** 다음 토큰을 예측하는 모델이 그 토큰을 미리 읽어서는 안 됩니다. 그래서 위치 $i$는 자신을 포함해 $j \le i$만 볼 수 있습니다. 이를 *인과* 마스크라고 합니다.
+# 3. **가중치.** $P$의 $i$번째 행은 $i$가 볼 수 있는 점수들의 소프트맥스이고, 나머지는 0입니다.
+# 4. **가중합.** $\mathrm{out}_i = \sum_j P_{ij}\,v_j$.
+#
+# 앞의 세 단계를 작성하세요. 마스크에 대해 생각해 보세요. 소프트맥스가 가중치 0으로 바꾸는 점수는 무엇일까요?
+
+
+def causal_weights(Q: np.ndarray, K: np.ndarray) -> np.ndarray:
+    """인과 마스크가 있는 스케일드 닷 프로덕트 어텐션의 가중치 P를 반환합니다.
+
+    Q와 K는 (N, T, D), P는 (N, T, T)입니다. P[n, i, j]는 쿼리 i가 키 j에 주는 가중치입니다.
+    j > i이면 0이고 각 행의 합은 1입니다. 점수는 sqrt(D)로 나눕니다.
+    수치적으로 안정해야 합니다. 점수는 ±5000 이내의 어떤 값이든 될 수 있습니다. 인자를 덮어쓰지 마세요.
+    """
+    raise NotImplementedError
+
+
+# ## 6. 어텐션의 역전파
+#
+# 어텐션은 배치 행렬 곱, 스케일링, 마스크, 소프트맥스, 그리고 또 한 번의 배치 행렬 곱입니다. 마스크만 빼면 모두 미분해 보았으니 차례로 거슬러 가세요. 이 과제에는 `softmax_backward`가 없습니다. `layers`에서 작성한 것을 가져오되, 축이 하나 늘었다는 점에 유의하세요.
+#
+# 생각해 볼 점이 두 가지 있습니다. $P$와 $S$는 정사각 행렬이므로 전치를 빠뜨려도 형상으로는 드러나지 않습니다. 또 가려진 점수는 손실에 영향을 줄 수 없으므로 그 기울기는 0이어야 합니다. 따로 처리해야 할까요, 저절로 그렇게 될까요?
+
+
+def attention_backward(
+    dout: np.ndarray, Q: np.ndarray, K: np.ndarray, V: np.ndarray, P: np.ndarray
+) -> tuple:
+    """out = P @ V의 기울기 (dQ, dK, dV)를 반환합니다. P = causal_weights(Q, K)입니다.
+
+    Q, K, dQ, dK는 (N, T, D)이고 V, dV, dout은 (N, T, M)입니다. 값은 유한합니다.
+    P는 (N, T, T)이며 마스크와 소프트맥스를 거친 '뒤'의 가중치로, 쿼리마다 행이 하나입니다.
+    점수는 sqrt(D)로 나눈 것입니다. 평균을 내지 마세요.
+    수치 미분 대신 해석적으로 구하고, 인자를 덮어쓰지 마세요.
+    """
+    raise NotImplementedError
+
+
+# ## 점검표
+#
+# - [ ] 두 번 나온 토큰의 기울기가 어떻게 되는지 설명할 수 있습니다.
+# - [ ] 기울기를 배치에 대해 더해야 하는지 첨자를 보고 판단할 수 있습니다.
+# - [ ] RNN의 각 상태에서 만나는 두 기울기를 말할 수 있습니다.
+# - [ ] 시간을 거스르며 기울기가 소실되거나 폭발하는 이유와, 어텐션이 그 경로를 줄이는 방법을 설명할 수 있습니다.
+# - [ ] 점수를 $\sqrt D$로 나누는 이유와 마스크를 소프트맥스보다 먼저 적용하는 이유를 압니다.
+# - [ ] 가려진 점수로는 기울기가 흐르지 않는 이유를 설명할 수 있습니다.
+# - [ ] `check()`에서 모든 문제를 통과합니다.
+
+
+if __name__ == "__main__":
+    from attention_kit import main
+
+    main()

@@ -1,0 +1,314 @@
+"""Replace each "raise NotImplementedError" with your code, then check your work:
+
+    python transposes.py                 every exercise
+    python transposes.py --watch         again each time you save
+    python transposes.py NAME --hint     a hint; repeat --hint for more
+"""
+
+import numpy as np
+
+
+# # Where the transposes come from
+#
+# The forward pass of a network has no transposes. Differentiate it, and suddenly some matrices are
+# lying on their sides. Which rule of calculus turned them over?
+#
+# None did. In this lesson you differentiate with respect to one number at a time, where there is
+# nothing to transpose, and see the transposes appear when you pack those numbers into matrices.
+#
+# **By the end of this lesson you can**
+#
+# - turn a sum over indices into a matrix product;
+# - derive the gradient for a single weight with the chain rule;
+# - say which matrix is transposed in each step of backpropagation, and why;
+# - explain why matching shapes do not prove a formula right.
+#
+# Fill in each function, then check it. If you are stuck, `hint("name")` gives up to three hints,
+# one at a time.
+
+
+# ## 1. A matrix product is a table of sums
+#
+# Everything in this lesson rests on one definition:
+#
+# $$(PQ)[a, b] = \sum_{r} P[a, r]\, Q[r, b]$$
+#
+# Look at where the summed index $r$ stands: **second on the left, first on the right**. The product
+# walks along a row of $P$ and down a column of $Q$. If a sum has its index in another place, we move
+# it with a **transpose**, which only swaps the two indices: $P^\top[a, r] = P[r, a]$.
+#
+# ### A worked example
+#
+# Let us write $C[a, b] = \sum_r U[b, r]\, V[r, a]$ as a product, with $U$ and $V$ any two matrices
+# that fit.
+#
+# 1. **Order the factors.** The result's row index is $a$, so the factor that holds $a$ goes on the
+#    left: $\sum_r V[r, a]\, U[b, r]$. These are plain numbers, so we may swap them.
+# 2. **Find the summed index.** On the left it must be second, but in $V[r, a]$ it is first. On the
+#    right it must be first, but in $U[b, r]$ it is second.
+# 3. **Transpose where it is out of place.** Here that is both: $\sum_r V^\top[a, r]\, U^\top[r, b]$.
+#
+# So $C = V^\top U^\top$. We never looked at a shape: the indices decided everything.
+#
+# Try it on a layer of a network. In this lesson **each column is one sample**, and $w[j, i]$ is the
+# weight from input $i$ to unit $j$. (In `backprop`, samples were rows. You will meet both in books.)
+
+
+def weighted_sum(W: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """Return Z, where z[j, n] is the sum over i of w[j, i] times x[i, n].
+
+    Columns are samples: W is (H, D), X is (D, N) and Z is (H, N). There is no bias.
+    Entries are floats of either sign, up to 1e4 in size. Do not overwrite the arguments.
+    """
+    raise NotImplementedError
+
+
+# Now a sum that calls for a transpose, with no derivative in sight. For a column $x$, the sum
+# $\sum_i x[i, 0]\, x[i, 0]$ is its **squared norm** $\lVert x \rVert^2$. The norm itself, the length
+# of $x$, is the square root of that: the column $(3, 4)$ has norm 5 and squared norm 25.
+#
+# There are several ways to compute it. For practice, use the three steps to write it as a product.
+
+
+def squared_norm(x: np.ndarray) -> float | np.ndarray:
+    """Return the sum of the squares of the entries of x, with no square root.
+
+    x is a column of shape (n, 1). The result is a number or a (1, 1) array.
+    Entries are floats of either sign, up to 1e4 in size. Do not overwrite x.
+    """
+    raise NotImplementedError
+
+
+# ## 2. The network
+#
+# $$A_0 \xrightarrow{\ W_1\ } Z_1 \xrightarrow{\ \sigma\ } A_1 \xrightarrow{\ W_2\ } Z_2 \xrightarrow{\ \sigma\ } A_2 \xrightarrow{\ Y\ } \text{Cost}$$
+#
+# There are two layers and, to keep the indices in view, no biases. Each layer forms weighted sums
+# $Z$, called **pre-activations**, and squashes them into **activations** $A$.
+#
+# | Array | Shape | Holds |
+# |---|---|---|
+# | `A0` | (D, N) | $D$ input features for each of $N$ samples |
+# | `W1` | (H, D) | the weights into the $H$ hidden units |
+# | `Z1`, `A1` | (H, N) | the hidden layer, before and after squashing |
+# | `W2` | (K, H) | the weights into the $K$ output units |
+# | `Z2`, `A2` | (K, N) | the output layer, before and after squashing |
+# | `Y` | (K, N) | the targets |
+#
+# The squashing is done by the **sigmoid**, which takes any number to one between 0 and 1:
+#
+# $$\sigma(z) = \frac{1}{1 + e^{-z}}$$
+
+
+def sigmoid(z: np.ndarray) -> np.ndarray:
+    """Return the sigmoid (the logistic function) of each entry of z.
+
+    z and the result have shape (H, N). Entries are floats between -30 and 30.
+    Do not overwrite z.
+    """
+    raise NotImplementedError
+
+
+# The backward pass needs the slope $\sigma'(z)$. Mind the prime: $\sigma(0)$ is $\frac12$, while
+# $\sigma'(0)$ is $\frac14$.
+#
+# Some functions let you write their slope in terms of their own output. For example, $a = \sqrt{z}$
+# has the slope $1/(2\sqrt{z})$, which is just $1/(2a)$. Differentiate the sigmoid with the chain
+# rule, and then try to write the result using only $a = \sigma(z)$. That form will be useful soon,
+# when you are handed $A$ and not $Z$.
+
+
+def sigmoid_derivative(z: np.ndarray) -> np.ndarray:
+    """Return the slope of the sigmoid at each entry of z.
+
+    z is the pre-activation: the sigmoid's input, not its output.
+    z and the result have shape (H, N). Entries are floats between -30 and 30.
+    The answer must be analytic. Do not overwrite z.
+    """
+    raise NotImplementedError
+
+
+# Now follow the diagram from $A_0$ to $A_2$. Order matters in a matrix product: $PQ$ and $QP$ are
+# different things, even when both exist. With samples in columns, the weights act from the left.
+
+
+def forward(
+    A0: np.ndarray, W1: np.ndarray, W2: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Return (Z1, A1, Z2, A2): each layer before and after its sigmoid.
+
+    Columns are samples: A0 is (D, N), W1 is (H, D) and W2 is (K, H). There are no biases.
+    Z1 and A1 are (H, N), and Z2 and A2 are (K, N). Every Z stays between -30 and 30.
+    Do not overwrite the arguments.
+    """
+    raise NotImplementedError
+
+
+# The cost measures how far the outputs are from the targets. Unlike the loss in `backprop`, it is a
+# **total**, not a mean, and it has a $\frac12$ in front to make its derivative tidy:
+#
+# $$\text{Cost} = \frac12 \sum_{k} \sum_{n} \big(A_2[k, n] - Y[k, n]\big)^2$$
+
+
+def cost(A2: np.ndarray, Y: np.ndarray) -> float:
+    """Return half the sum of the squared errors over all entries, as one number.
+
+    A2 and Y are (K, N), with entries between 0 and 1. Nothing is averaged.
+    Do not overwrite the arguments.
+    """
+    raise NotImplementedError
+
+
+# ## 3. One number at a time
+#
+# A weight affects the cost only through its layer's $Z$, so the gradient for $Z$ deserves a name.
+# We call it the layer's **delta**:
+#
+# $$\delta[i, n] = \frac{\partial\, \text{Cost}}{\partial Z[i, n]}$$
+#
+# Start at the output. From $Z_2[k, n]$ there is one path to the cost, and it runs through $A_2[k, n]$:
+#
+# $$\delta_2[k, n] = \frac{\partial\, \text{Cost}}{\partial A_2[k, n]} \cdot \frac{\partial A_2[k, n]}{\partial Z_2[k, n]}$$
+#
+# Work out the two factors. Every index stays where it is, and nothing is summed.
+
+
+def output_delta(A2: np.ndarray, Y: np.ndarray) -> np.ndarray:
+    """Return delta2, the gradient of the cost with respect to Z2.
+
+    A2 is the sigmoid's output, not its input. The cost is half the sum of the squared errors.
+    A2, Y and the result are (K, N). A2 and Y lie between 0 and 1, and A2 may be very close to 1.
+    The answer must be analytic. Do not overwrite the arguments.
+    """
+    raise NotImplementedError
+
+
+# ### One weight
+#
+# Take either layer, and call its input $A_\text{prev}$. With three inputs, unit 0 computes, for
+# sample $n$,
+#
+# $$Z[0, n] = w[0, 0]\, A_\text{prev}[0, n] + w[0, 1]\, A_\text{prev}[1, n] + w[0, 2]\, A_\text{prev}[2, n]$$
+#
+# Now nudge $w[0, 2]$ alone, and ask three questions.
+#
+# 1. Which entries of $Z$ move? Does another unit's? Does another sample's?
+# 2. How fast does each of them move?
+# 3. The delta says how fast the cost follows each entry of $Z$. What is the effect of all these
+#    paths together?
+#
+# Answer them for any $w[i, j]$, and you have the next function. A plain loop is welcome here.
+
+
+def weight_gradient_entry(delta: np.ndarray, A_prev: np.ndarray, i: int, j: int) -> float:
+    """Return one number: the derivative of the cost with respect to w[i, j].
+
+    w[i, j] is the weight from input j to unit i, counting from 0. The cost is a total over the
+    samples, not a mean. Columns are samples: the layer's delta is (K, N), and its input A_prev
+    is (H, N). Entries are floats of either sign, up to 1e4 in size.
+    The answer must be analytic. Do not overwrite the arguments.
+    """
+    raise NotImplementedError
+
+
+# ## 4. Packing the numbers into a matrix
+#
+# The calculus is over, and you have not transposed anything. What remains is bookkeeping: put the
+# derivative for $w[i, j]$ in row $i$ and column $j$ of a matrix `dW`, shaped like $W$.
+#
+# Write your last answer as a sum with indices, and apply the three steps of section 1. Which index
+# is summed? Where does it stand in each factor?
+
+
+def weight_gradient(delta: np.ndarray, A_prev: np.ndarray) -> np.ndarray:
+    """Return dW, the gradient of the cost with respect to the layer's whole weight matrix.
+
+    Columns are samples: delta is (K, N), A_prev is (H, N), and the result is (K, H), like W.
+    The cost is a total over the samples, not a mean.
+    Entries are floats of either sign, up to 1e4 in size.
+    The answer must be analytic. Do not overwrite the arguments.
+    """
+    raise NotImplementedError
+
+
+# ### Why not just make the shapes fit?
+#
+# A popular shortcut is to transpose things until the shapes fit. When all the sizes differ, that
+# does lead to the right product. But take a layer with 3 inputs, 3 units and a batch of 3 samples.
+# Either matrix can go first, and each can be transposed or not. That makes eight products, **all of
+# the right shape**. One is the gradient, and NumPy computes the other seven without complaint.
+#
+# Shapes can tell you that a formula is wrong. To know that it is right, derive one entry.
+
+
+# ## 5. One layer further back
+#
+# Your `weight_gradient` will serve the first layer too, once we have that layer's delta. So nudge
+# one hidden pre-activation, $Z_1[j, n]$. It moves $A_1[j, n]$ and nothing else in its layer. But
+# $A_1[j, n]$ feeds **every** output unit of sample $n$:
+#
+# $$Z_2[k, n] = \sum_{j} W_2[k, j]\, A_1[j, n]$$
+#
+# So there are $K$ paths to the cost. Find what each contributes, combine them, and pack the result
+# with the three steps. Last time you summed over samples. What do you sum over now?
+
+
+def hidden_delta(W2: np.ndarray, delta2: np.ndarray, A1: np.ndarray) -> np.ndarray:
+    """Return delta1, the gradient of the cost with respect to Z1.
+
+    Columns are samples: W2 is (K, H), delta2 is (K, N), and A1 and the result are (H, N).
+    A1 is the sigmoid's output, not its input: it lies between 0 and 1, and may be very close to 1.
+    The other entries are floats of either sign, up to 1e4 in size.
+    The answer must be analytic. Do not overwrite the arguments.
+    """
+    raise NotImplementedError
+
+
+# You now have every piece. Go forward once, find the deltas from the output back, and turn each
+# delta into the gradient for its layer's weights.
+
+
+def backward(
+    A0: np.ndarray, Y: np.ndarray, W1: np.ndarray, W2: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return (dW1, dW2), the gradients of the cost with respect to W1 and W2.
+
+    Columns are samples: A0 is (D, N), Y is (K, N), W1 is (H, D) and W2 is (K, H).
+    Each gradient has its matrix's shape. The cost is half the sum of the squared errors.
+    Y lies between 0 and 1, and every Z between -30 and 30, so units may be saturated.
+    The answer must be analytic. Do not overwrite the arguments.
+    """
+    raise NotImplementedError
+
+
+# ## 6. Using the gradient
+#
+# This is why we packed `dW` in the shape of $W$: every weight finds its own derivative at its own
+# position. Gradient descent moves each weight against that derivative, scaled by the learning rate
+# $\alpha$. Compute both gradients first, and only then update either matrix.
+
+
+def update(W: np.ndarray, dW: np.ndarray, alpha: float) -> np.ndarray:
+    """Return the new W after one step of gradient descent.
+
+    W, its gradient dW and the result are (K, H). Entries are floats, up to 1e4 in size.
+    alpha is the learning rate, between 0 and 10.
+    Return a new array, and do not overwrite the arguments.
+    """
+    raise NotImplementedError
+
+
+# ## Checklist
+#
+# - [ ] I can turn a sum over indices into a matrix product, by finding the summed index.
+# - [ ] I can tell a norm from a squared norm, and $\sigma$ from $\sigma'$.
+# - [ ] I know whether a formula for a slope expects $Z$ or $A$.
+# - [ ] I can derive the gradient for one weight, and say why it involves every sample.
+# - [ ] I can explain that a transpose comes from packing sums into matrices, not from differentiating.
+# - [ ] I can give a case where the shapes fit and the formula is wrong, and settle it with one entry.
+
+
+if __name__ == "__main__":
+    from transposes_kit import main
+
+    main()
