@@ -211,7 +211,7 @@ EXERCISES = [
             Family(
                 "b_larger",
                 about="a b that is larger than a, both positive",
-                draw=lambda a: {"a": abs(a) + 0.1, "b": abs(a) + 1, "dout": -abs(a) - 0.5},
+                draw=lambda a: {"a": abs(a) + 0.1, "b": abs(a) + 1, "dout": abs(a) + 2},
                 cases=1,
                 general=True,
             ),
