@@ -52,7 +52,7 @@ def marked_cells(assignment: Assignment, answers: dict[str, str]) -> Iterator[tu
 
 
 def notebooks(assignment: Assignment, size: int, extra: str | None = None) -> Iterator[str]:
-    """A tenth of the class does `extra`: "loop" or "plot" at top level, or "stall" in a function."""
+    """A tenth do `extra`: "loop" or "plot" at top level, or "stall" in a function."""
     rng, pool = random.Random(size), defaultdict(list)
     for answer in corpus.load(f"*/{assignment.name}.txt"):
         pool[answer.exercise, bool(answer.kinds)].append(answer.code)

@@ -31,7 +31,7 @@ from peer_judge.compare import compare
 from peer_judge.key import harness_function
 from peer_judge.record import read_key
 
-KEY = read_key(Path(__file__).parent / "peer_judge")
+KEY = read_key(str(Path(__file__).parent / "peer_judge"))
 
 def passes(name, names):
     task = KEY.tasks[name]
@@ -69,7 +69,7 @@ def environment(tool: str, parent: Path) -> Path:
 
 
 def _install_tests(assignment: Assignment, tools: Path) -> None:
-    """Installed and compiled, the tests cost the peer less than as files copied for each student."""
+    """Installed and compiled, the tests cost less than as files copied for each student."""
     [packages] = tools.parent.glob("lib/python*/site-packages")
     shutil.copytree(PACKAGE / "check", packages / "peer_judge", dirs_exist_ok=True)
     key = record(make_key(assignment, "benchmark"))["the-key.json"]

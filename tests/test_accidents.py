@@ -242,6 +242,12 @@ def test_of_two_finished_copies_the_better_counts(grader):
     assert grade(grader, {"b.py": old, "a.py": script()}).graded_file == "a.py"
 
 
+def test_a_heap_of_other_code_is_passed_over_and_a_heap_of_answers_is_refused(grader):
+    heap = {f"lib/m{n}.py": f"x = {n}" for n in range(500)}
+    assert lost(grade(grader, {**heap, "hw.py": script()})) == {}
+    assert "More than 50" in grade(grader, dict.fromkeys(heap, script())).message
+
+
 @pytest.mark.parametrize(
     "files",
     [

@@ -56,6 +56,7 @@ def loaded(folder, code):
 def test_the_assignments_folder_is_current():
     folder = ROOT / "assignments"
     paths = [path for path in folder.glob("*/*/*") if path.suffix in (".py", ".ipynb")]
+    paths += folder.glob("*.md")
     stored = {str(path.relative_to(folder)): path.read_text(encoding="utf-8") for path in paths}
     assert stored == generated_files(), "run `make assignments`"
 

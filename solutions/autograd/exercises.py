@@ -204,7 +204,7 @@ EXERCISES = [
             Family(
                 "a_larger",
                 about="an a that is larger than b, both negative",
-                draw=lambda b: {"a": -abs(b) - 0.1, "b": -abs(b) - 1, "dout": -abs(b) - 0.5},
+                draw=lambda b: {"a": -abs(b) - 0.1, "b": -abs(b) - 1, "dout": abs(b) + 2},
                 cases=1,
                 general=True,
             ),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from chaingrade.assignment.source import built_in_names, load_assignment
 from chaingrade.authoring import build
-from chaingrade.authoring.release import EXPORTS
+from chaingrade.authoring.release import EXPORTS, guides
 from chaingrade.check.catalog import LANGUAGES
 
 KIT = '''\
@@ -19,7 +19,7 @@ _kit = installed_kit("{name}", "{lang}")
 
 
 def generated_files() -> dict[str, str]:
-    files = {}
+    files = guides(load_assignment(built_in_names()[0]))
     for name in built_in_names():
         assignment = load_assignment(name)
         for lang in LANGUAGES:

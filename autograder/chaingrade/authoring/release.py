@@ -64,16 +64,19 @@ def installed_kit(name: str, lang: str) -> Kit:
     return Kit(make_key(assignment, PUBLIC), assignment.texts(lang))
 
 
+def guides(assignment: Assignment) -> dict[str, str]:
+    words = {"name": assignment.name, "exercise": next(iter(assignment.points))}
+    return {f"GUIDE.{x}.md": _template(f"GUIDE.{x}.md").format(**words) for x in LANGUAGES}
+
+
 def student_files(assignment: Assignment, lang: str) -> dict[str, str]:
     name = assignment.name
-    words = {"name": name, "exercise": next(iter(assignment.points))}
-    guides = {f"GUIDE.{x}.md": _template(f"GUIDE.{x}.md").format(**words) for x in LANGUAGES}
     return {
         f"{name}.ipynb": build.notebook(assignment, lang),
         f"{name}.py": build.script(assignment, lang),
         f"test_{name}.py": _template("test.py.txt").format(name=name),
         f"{build.kit_name(assignment)}.py": kit_module(assignment, lang),
-        **guides,
+        **guides(assignment),
     }
 
 

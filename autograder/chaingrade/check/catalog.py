@@ -4,10 +4,10 @@ A catalog file is a series of entries, each headed `@@ key`. A translation's hea
 a digest of the English that it translates.
 """
 
+import os
 import re
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 LANGUAGES = ("en", "ko")
@@ -28,10 +28,10 @@ def parse_entries(source: str) -> dict[str, Entry]:
 
 
 @cache
-def load_texts(folder: Path, lang: str) -> Mapping[str, str]:
+def load_texts(folder: str | os.PathLike, lang: str) -> Mapping[str, str]:
     """The texts of `folder/<lang>.txt`, as `str.format` templates."""
-    source = (folder / f"{lang}.txt").read_text(encoding="utf-8")
-    return {key: entry.text for key, entry in parse_entries(source).items()}
+    with open(os.path.join(folder, f"{lang}.txt"), encoding="utf-8") as file:
+        return {key: entry.text for key, entry in parse_entries(file.read()).items()}
 
 
 class Message(NamedTuple):

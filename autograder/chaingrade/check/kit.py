@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
-from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from . import terminal
@@ -32,6 +32,19 @@ def _callers_names() -> dict[str, Any]:
     return sys._getframe(2).f_globals
 
 
+def _options(words: Sequence[str]) -> SimpleNamespace:
+    options = SimpleNamespace(exercise=None, watch=False, hint=0)
+    if words:  # most runs have none, and need not wait for argparse
+        import argparse
+
+        parser = argparse.ArgumentParser(description="Check your answers.")
+        parser.add_argument("exercise", nargs="?", help="check this one only")
+        parser.add_argument("--watch", action="store_true", help="check again at each save")
+        parser.add_argument("--hint", action="count", help="show a hint; repeat for more")
+        parser.parse_args(words, options)
+    return options
+
+
 class Kit:
     def __init__(self, key: Key, texts: Mapping[str, str]) -> None:
         self.key, self.texts = key, texts
@@ -39,10 +52,9 @@ class Kit:
         self._hints_given: Counter[str] = Counter()
 
     @classmethod
-    def recorded(cls, package: str) -> "Kit":
+    def recorded(cls, folder: str) -> "Kit":
         """The kit that `release` recorded beside a copy of this package."""
-        folder = Path(package)
-        lang, texts = load(folder / "the-texts.json")
+        lang, texts = load(folder, "the-texts")
         return cls(read_key(folder), {**load_texts(folder, lang), **texts})
 
     def _say(self, key: str, **params: Any) -> str:
@@ -134,14 +146,8 @@ class Kit:
 
     def main(self) -> None:
         """Check the script that calls this, as its command line asks."""
-        import argparse
-
         tolerate_console()
-        parser = argparse.ArgumentParser(description="Check your answers.")
-        parser.add_argument("exercise", nargs="?", help="check this one only")
-        parser.add_argument("--watch", action="store_true", help="check again at each save")
-        parser.add_argument("--hint", action="count", help="show a hint; repeat for more")
-        options = parser.parse_args()
+        options = _options(sys.argv[1:])
         checker = Checker(self.key, LocalStudent(_callers_names()))
         if options.exercise and not self._is_exercise(options.exercise):
             sys.exit(2)

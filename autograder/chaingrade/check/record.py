@@ -1,8 +1,8 @@
 """A key as JSON, which any Python and NumPy version can read back."""
 
 import json
+import os
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -39,8 +39,10 @@ def dumps(value: Any) -> str:
     return json.dumps(_encode(value), separators=(",", ":"))
 
 
-def load(path: Path) -> Any:
-    return json.loads(path.read_bytes(), object_hook=_decode)
+def load(folder: str, name: str) -> Any:
+    # No pathlib: importing it would take a tenth of the time of a whole check.
+    with open(os.path.join(folder, f"{name}.json"), "rb") as file:
+        return json.load(file, object_hook=_decode)
 
 
 def _without_frames(outcome: Outcome) -> Outcome:
@@ -59,22 +61,22 @@ def record(key: Key) -> dict[str, str]:
     return {**files, "the-key.json": dumps([key.assignment, tasks, key.vocabulary])}
 
 
-def _known(path: Path) -> list[Known]:
+def _known(folder: str, exercise: str) -> list[Known]:
     return [
         Known(name, kind, [Outcome(v, c and Crash(*c), *rest) for v, c, *rest in outcomes])
-        for name, kind, outcomes in load(path)[0]
+        for name, kind, outcomes in load(folder, exercise)[0]
     ]
 
 
-def _differences(path: Path) -> list[Any]:
-    return load(path)[1]
+def _differences(folder: str, exercise: str) -> list[Any]:
+    return load(folder, exercise)[1]
 
 
-def read_key(folder: Path) -> Key:
-    assignment, recorded, vocabulary = load(folder / "the-key.json")
+def read_key(folder: str) -> Key:
+    assignment, recorded, vocabulary = load(folder, "the-key")
     tasks = {}
     for *fields, cases in recorded:
-        extras = folder / f"{fields[0]}.json"
-        later = cache(partial(_known, extras)), partial(_differences, extras)
+        extras = folder, fields[0]
+        later = cache(partial(_known, *extras)), partial(_differences, *extras)
         tasks[fields[0]] = Task._make([*fields, [Case(*case) for case in cases], *later])
     return Key(assignment, tasks, vocabulary)

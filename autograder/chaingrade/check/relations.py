@@ -1,7 +1,6 @@
 """General relations between a wrong output and the expected one. Each must hold on every case."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
 from math import isclose, prod
@@ -143,5 +142,7 @@ def _constant(numbers: Sequence[float]) -> bool:
 
 
 def _fraction(number: float) -> str:
+    from fractions import Fraction  # slow to import, and seldom needed
+
     fraction = Fraction(number).limit_denominator(12)
     return str(fraction) if isclose(fraction, number, rel_tol=1e-5) else f"{number:.5g}"

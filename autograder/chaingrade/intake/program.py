@@ -19,7 +19,7 @@ from chaingrade.intake.syntax import Written, parse
 from chaingrade.worker.host import time_limit
 
 PARSE_SECONDS = 10
-MAX_TIED = 3
+MAX_CANDIDATES, MAX_TIED = 50, 3
 # NumPy imports these on first use, which a confined worker may be unable to do.
 NUMPY_PARTS = {"random", "fft", "polynomial", "testing", "ma", "char", "strings", "typing"}
 # Importing one of these runs a program.
@@ -139,13 +139,24 @@ class Program:
         return None
 
 
+def _worth_parsing(files: Sequence[File], hand_out: HandOut) -> list[File]:
+    """Notebooks first. Among many files, only those that name an exercise can hold an answer."""
+    own = sorted((f for f in files if not f.shared), key=lambda f: (not is_notebook(f), f.name))
+    if len(own) > MAX_CANDIDATES:
+        names = [name.encode() for name in hand_out.exercises]
+        own = [file for file in own if any(name in file.data for name in names)] or own[:1]
+    if len(own) > MAX_CANDIDATES:
+        raise Unreadable(say("too_many_candidates", limit=MAX_CANDIDATES))
+    return own
+
+
 def candidates(files: Sequence[File], hand_out: HandOut) -> tuple[list[Program], list[str]]:
     """The programs with the most work in them, and the names of all the files that could be one."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         programs, problems, seen = [], [], []
-        for file in sorted(files, key=lambda file: (not is_notebook(file), file.name)):
-            if file.shared or file.data in seen:
+        for file in _worth_parsing(files, hand_out):
+            if file.data in seen:
                 continue
             seen.append(file.data)
             try:

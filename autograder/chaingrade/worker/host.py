@@ -14,7 +14,7 @@ CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limi
 
 
 def default_memory(workers: int) -> int:
-    """The usual limit, or less where the workers would take over half of the container or machine."""
+    """The usual limit, or less if the workers could take half of the container or machine."""
     physical = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     allowed = [Limits().memory, physical // MIB // 2 // workers]
     for path in CGROUP_LIMITS:
