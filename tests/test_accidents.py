@@ -95,6 +95,7 @@ FILES = {
     "%%writefile": {
         "hw.ipynb": notebook("%%writefile mine.py\n" + script(), "from mine import *"),
     },
+    "half an emoji": {"hw.ipynb": notebook(*(f"# \ud83d\n{answer}" for answer in ANSWERS))},
     "CRLF": {"hw.py": script().replace("\n", "\r\n")},
     "tabs": {"hw.py": script().replace("    ", "\t")},
     "tabs among spaces": {"hw.py": script().replace("    return", "\treturn")},

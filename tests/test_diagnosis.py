@@ -137,6 +137,9 @@ def test_nothing_that_the_reference_gave_reaches_the_feedback(grader):
     )
     found = exercise(grade(grader, script(relu=WRONG_RELU, forward=forward)), "forward")
     assert "KeyError" in found.message and "[0." not in found.message + found.example
+    named = forward.replace("KeyError(", "type(").replace("}')", "}', (Exception,), {})")
+    found = exercise(grade(grader, script(relu=WRONG_RELU, forward=named)), "forward")
+    assert found.status == "error" and "[0." not in found.message
 
 
 def test_the_reference_cannot_be_made_to_stall_the_grader(graders):

@@ -99,11 +99,11 @@ def plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, int) and abs(value) < 2**63:
         return int(value)
     if isinstance(value, str):
-        return _printable(value)
+        return printable(value)
     if isinstance(value, (list, tuple, deque, dict)):
         if depth < 6 and len(value) <= MAX_ENTRIES:
             if isinstance(value, dict):
-                return {_printable(str(k)): plain(item, depth + 1) for k, item in value.items()}
+                return {printable(str(k)): plain(item, depth + 1) for k, item in value.items()}
             return [plain(item, depth + 1) for item in value]
     elif isinstance(value, complex):
         return value.real if value.imag == 0 else "complex"
@@ -112,7 +112,7 @@ def plain(value: Any, depth: int = 0) -> Any:
     return type(value).__name__
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     text = text[:MAX_TEXT]
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
@@ -131,16 +131,16 @@ def describe(error: BaseException) -> Crash:
         text = ""
     missing = error.name if isinstance(error, (NameError, ImportError)) else None
     return Crash(
-        "MemoryError" if isinstance(error, MemoryError) else _printable(type(error).__name__),
-        _printable(text),
+        "MemoryError" if isinstance(error, MemoryError) else printable(type(error).__name__),
+        printable(text),
         tuple((frame.f_code.co_filename, line or 0) for frame, line in frames[-20:]),
         tuple(shapes[:50]),
-        missing or "",
+        printable(str(missing or "")),
     )
 
 
 def _name_only(error: BaseException) -> Crash:
-    return Crash(_printable(type(error).__name__))
+    return Crash(printable(type(error).__name__))
 
 
 def call(

@@ -144,13 +144,15 @@ class Dataflow:
                 return sorted(lines)
         return sorted({node.lineno for node in self._sources(wrong[0])})
 
+    def typical(self, suspects: Sequence[int], kind: str | None) -> list[int]:
+        """The suspects that do what this kind of mistake gets wrong."""
+        return [line for line in suspects if re.search(TYPICAL.get(kind, "$^"), self._text(line))]
+
     def likeliest(self, suspects: Sequence[int], kind: str | None) -> int | None:
-        """Where no edit shows the line: the last suspect that does what this kind gets wrong."""
+        """Where no edit shows the line: the last of a few typical suspects."""
         if kind == "order" and self.outputs > 1:
             return self.steps[-1].line if self.steps else None
-        typical = [
-            line for line in suspects if re.search(TYPICAL.get(kind, "$^"), self._text(line))
-        ]
+        typical = self.typical(suspects, kind)
         few = typical if 0 < len(typical) <= FEW else suspects if len(suspects) <= FEW else []
         return few[-1] if few else None
 

@@ -65,6 +65,9 @@ class Diagnosis:
         location = named and named.location or facts.location
         if named and named.kind == "order" and not crash:
             location = None  # the lines that compute the output may well be right
+        elif named and not location and self.flow and len(self.own) == 1:
+            typical = self.flow.typical(self.suspects, named.kind)
+            location = self._at(typical[0]) if len(typical) == 1 else None
         # A crash shows where a mistake surfaced, which need not be where it was made.
         settled = named and location and (not crash or self._is_one_step)
         if repair := None if settled else self._repair(named, crash):

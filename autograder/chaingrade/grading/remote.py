@@ -3,7 +3,7 @@
 import marshal
 from collections.abc import Sequence
 
-from chaingrade.check.calling import Crash, Outcome, Patch
+from chaingrade.check.calling import Crash, Outcome, Patch, printable
 from chaingrade.check.definition import Definition
 from chaingrade.check.key import Case, Key, Task
 from chaingrade.check.verdict import Location
@@ -105,7 +105,8 @@ class RemoteStudent:
 
     def source_line(self, location: Location) -> str:
         origin, line = self.program.origins.get(location[0]), location[1]
-        return "".join(origin.text.split("\n")[line - 1 : line]).strip()[:200] if origin else ""
+        lines = origin.text.split("\n") if origin else []
+        return printable("".join(lines[line - 1 : line]).strip())
 
     def run_all(self, tasks: Sequence[Task]) -> list[list[Outcome]]:
         """Each task on its own cases, in one request."""

@@ -1,11 +1,12 @@
 """Judges one program on hidden cases, charging each mistake once."""
 
+import builtins
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from chaingrade.check.catalog import say
 from chaingrade.check.compare import Trial, compare_all
-from chaingrade.check.crashes import SHAPE_WORDS
+from chaingrade.check.crashes import LIMITS, SHAPE_WORDS
 from chaingrade.check.judge import NOT_ATTEMPTED, PASSED, explain, mark
 from chaingrade.check.key import Task
 from chaingrade.check.verdict import Finding, Verdict
@@ -44,7 +45,8 @@ class Judgement:
                 finding = Finding(None, [say("status.carried", names=inherited)])
                 return Verdict("carried", 1.0, finding)
             if inherited:
-                verdict = self._explain(task, verdict, [_without_text(trial) for trial in again])
+                names = self.student.program.slice.needed
+                verdict = self._explain(task, verdict, [_without_text(t, names) for t in again])
                 # Only the verdict of that run is kept: nothing that the student's code wrote.
                 finding = verdict.finding._replace(example="")
                 return verdict._replace(credit=max(verdict.credit, direct.credit), finding=finding)
@@ -85,10 +87,13 @@ class Judgement:
         return any(trial.right for trial in compare_all(public, outcomes))
 
 
-def _without_text(trial: Trial) -> Trial:
+def _without_text(trial: Trial, names_in_code: Collection[str]) -> Trial:
     crash = trial.outcome.crash
     if crash is None:
         return trial
     # These few words choose how a shape error is restated, and say nothing else.
     text = " ".join(words for words in SHAPE_WORDS if words in crash.text)
-    return trial._replace(outcome=trial.outcome._replace(crash=crash._replace(text=text)))
+    error = crash.error if crash.error in LIMITS or hasattr(builtins, crash.error) else "Exception"
+    missing = crash.missing if crash.missing in names_in_code else ""
+    crash = crash._replace(error=error, text=text, missing=missing)
+    return trial._replace(outcome=trial.outcome._replace(crash=crash))

@@ -34,7 +34,8 @@ def read_code(file: File) -> list[CodeCell]:
     return cells
 
 
-def _newlines(text: str) -> str:
+def _tidy(text: str) -> str:
+    text = text.encode("utf-8", "replace").decode()  # JSON can hold half of an emoji
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 
@@ -42,7 +43,7 @@ def _script(file: File) -> str:
     text = decode(file.data)
     if text is None or "\0" in text:
         raise Unreadable(say("not_text", file=file.name))
-    return COMMENTED_MAGIC.sub(_uncomment, _newlines(text))
+    return COMMENTED_MAGIC.sub(_uncomment, _tidy(text))
 
 
 def _uncomment(block: re.Match[str]) -> str:
@@ -57,7 +58,7 @@ def _notebook(file: File) -> list[CodeCell]:
         sheets = document.get("worksheets", [document])
         cells = [cell for sheet in sheets for cell in sheet["cells"]]
         return [
-            CodeCell(number, _newlines(_joined(cell.get("source", cell.get("input")))))
+            CodeCell(number, _tidy(_joined(cell.get("source", cell.get("input")))))
             for number, cell in enumerate(cells, 1)
             if cell.get("cell_type", "code") == "code"
         ]

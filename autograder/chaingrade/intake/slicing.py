@@ -71,10 +71,7 @@ class Slice:
         if not functions:
             return []
         return [
-            statement
-            for statement in self._all
-            if (statement.risky or getattr(statement.node, "decorator_list", None))
-            and statement.calls & functions
+            statement for statement in self._all if statement.risky and statement.calls & functions
         ]
 
     def keep(self) -> frozenset[str]:

@@ -97,7 +97,11 @@ class Statement:
 
     @property
     def risky(self) -> bool:
-        return not isinstance(self.node, (ast.FunctionDef, ast.Import))
+        """Whether running it does more than define a function or import a module."""
+        if isinstance(self.node, ast.FunctionDef):
+            computed = (not isinstance(each, ast.Constant) for each in self.node.args.defaults)
+            return bool(self.node.decorator_list) or any(computed)
+        return not isinstance(self.node, ast.Import)
 
     @cached_property
     def code(self) -> CodeType | None:

@@ -2,6 +2,7 @@
 
 import marshal
 import sys
+import time
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -13,6 +14,7 @@ from chaingrade.check.calling import Crash, describe
 from chaingrade.worker.limits import WorkerTimer
 from chaingrade.worker.wire import Load, Statement
 
+LOADING_ALLOWANCES = 5  # all top-level code together gets this many exercises' time
 MAIN = "__submission__"
 
 
@@ -86,6 +88,9 @@ class Loader:
     def _attempt(self, statement: Statement, namespace: dict[str, Any]) -> None:
         kept = {name: namespace.get(name) for name in self.load.keep.intersection(statement.binds)}
         if statement.risky:
+            if time.process_time() > LOADING_ALLOWANCES * self.seconds:
+                self.failures[statement.id] = Crash("OutOfTime")
+                return
             self.announce(statement.id)
         try:
             with WorkerTimer(self.seconds):
