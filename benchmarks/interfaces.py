@@ -60,7 +60,7 @@ def checks(name: str, out: Path) -> Iterator[Row]:
         (student / "answers.json").write_text(
             json.dumps([(a.exercise, a.submission()) for a in answers_])
         )
-        command = [sys.executable, "-c", CELL_CHECKS, build.kit_name(assignment)]
+        command = [sys.executable, "-c", CELL_CHECKS, assignment.kit]
         median, share, worst = map(float, subprocess.check_output(command, cwd=student).split())
         measured = f"median {median:.1f} ms, slowest {worst:.0f} ms"
         yield (

@@ -74,7 +74,7 @@ def _install_tests(assignment: Assignment, tools: Path) -> None:
     shutil.copytree(PACKAGE / "check", packages / "peer_judge", dirs_exist_ok=True)
     key = record(make_key(assignment, "benchmark"))["the-key.json"]
     (packages / "peer_judge" / "the-key.json").write_text(key)
-    modules = {"peer_tests.py": TESTS, f"{build.kit_name(assignment)}.py": QUIET_KIT}
+    modules = {"peer_tests.py": TESTS, f"{assignment.kit}.py": QUIET_KIT}
     for name, text in modules.items():
         (packages / name).write_text(text)
         compileall.compile_file(packages / name, quiet=1)

@@ -173,7 +173,7 @@ def test_a_notebook_runs_untouched_and_then_solved(tmp_path, name, lang):
 def test_a_cell_shows_rich_feedback_with_the_students_text_as_text(tmp_path):
     hand_out(tmp_path)
     code = WRONG_RELU.replace("(x)", "(x)  # <b>", 2).replace("(x)  # <b>:", "(x):")
-    texts = [build.SET_UP.format(kit="backprop_kit"), code, "check('relu')", "hint('relu')"]
+    texts = [assignment("backprop").set_up, code, "check('relu')", "hint('relu')"]
     cells = [
         build.notebook_cell(build.Block("demo", f"c{n}", t, False)) for n, t in enumerate(texts)
     ]

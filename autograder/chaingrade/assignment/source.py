@@ -25,6 +25,18 @@ from chaingrade.errors import AuthorError, UserError
 PACKAGE = Path(chaingrade.__file__).parent
 # A wheel carries the solutions inside the package; a checkout keeps them at its top.
 BUILT_IN = next(p for p in (PACKAGE / "solutions", PACKAGE.parents[1] / "solutions") if p.is_dir())
+SET_UP = """\
+import os
+import sys
+
+import numpy as np
+
+if "google.colab" in sys.modules and not os.path.exists("{kit}.py"):
+    from google.colab import files
+
+    files.upload()
+
+from {kit} import check, figure, hint, ready, show_gradient, show_graph"""
 SOURCE_FILES = ("lesson.py", "exercises.py", "harness.py", "ko.txt")
 
 
@@ -49,6 +61,15 @@ class Assignment:
         ]
         return hashlib.sha256(b"\0".join([repr(self.points).encode(), *files])).hexdigest()
 
+    @property
+    def kit(self) -> str:
+        """The module that checks students' work."""
+        return f"{self.name}_kit"
+
+    @property
+    def set_up(self) -> str:
+        return SET_UP.format(kit=self.kit)
+
     def cell(self, exercise: str) -> Cell:
         return next(cell for cell in self.cells if cell.role == "exercise" and cell.id == exercise)
 
@@ -56,7 +77,7 @@ class Assignment:
         """The hand-out's cells that are ours, as a student gets them."""
         checks = [f'check("{name}")' for name in self.exercises]
         ours = [cell.text for cell in self.cells if cell.role in ("given", "demo")]
-        return ["import os\nimport sys", *ours, *checks]
+        return [self.set_up, *ours, *checks, "check()"]
 
     def wrong_variant(self, exercise: str, mistake: Mistake) -> str:
         """The text of the exercise's function with a known mistake in it."""

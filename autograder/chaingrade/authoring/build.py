@@ -9,18 +9,6 @@ from chaingrade.assignment.source import Assignment
 from chaingrade.check.catalog import say
 
 STUB = "raise NotImplementedError"
-SET_UP = """\
-import os
-import sys
-
-import numpy as np
-
-if "google.colab" in sys.modules and not os.path.exists("{kit}.py"):
-    from google.colab import files
-
-    files.upload()
-
-from {kit} import check, figure, hint, ready, show_gradient, show_graph"""
 SCRIPT_END = """\
 if __name__ == "__main__":
     from {kit} import main
@@ -37,10 +25,6 @@ class Block(NamedTuple):
     in_script: bool
 
 
-def kit_name(assignment: Assignment) -> str:
-    return f"{assignment.name}_kit"
-
-
 def solved(assignment: Assignment) -> dict[str, str]:
     """Each exercise's function with its reference solution, without the markers."""
     cells = map(assignment.cell, assignment.exercises)
@@ -51,10 +35,10 @@ def blocks(
     assignment: Assignment, lang: str, answers: Mapping[str, str] | None = None
 ) -> Iterator[Block]:
     """The hand-out's cells. `answers` puts functions in place of stubs, for sample students."""
-    texts, kit = assignment.texts(lang), kit_name(assignment)
+    texts, kit = assignment.texts(lang), assignment.kit
     set_up = [
         Block("prose", "about-set-up", say("ui.setup", kit=f"{kit}.py").render(texts), False),
-        Block("set_up", "set-up", SET_UP.format(kit=kit), False),
+        Block("set_up", "set-up", assignment.set_up, False),
     ]
     for number, cell in enumerate(assignment.cells):
         if number == (assignment.cells[0].role == "prose"):
@@ -99,4 +83,4 @@ def script(assignment: Assignment, lang: str, answers: Mapping[str, str] | None 
             parts.append("\n".join(line.rstrip() for line in commented.split("\n")))
         elif block.in_script:
             parts.append(block.text)
-    return "\n\n\n".join([*parts, SCRIPT_END.format(kit=kit_name(assignment))]) + "\n"
+    return "\n\n\n".join([*parts, SCRIPT_END.format(kit=assignment.kit)]) + "\n"

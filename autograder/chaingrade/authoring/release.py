@@ -75,7 +75,7 @@ def student_files(assignment: Assignment, lang: str) -> dict[str, str]:
         f"{name}.ipynb": build.notebook(assignment, lang),
         f"{name}.py": build.script(assignment, lang),
         f"test_{name}.py": _template("test.py.txt").format(name=name),
-        f"{build.kit_name(assignment)}.py": kit_module(assignment, lang),
+        f"{assignment.kit}.py": kit_module(assignment, lang),
         **guides(assignment),
     }
 

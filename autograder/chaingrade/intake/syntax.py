@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 # Magics whose body is ordinary Python. No other magic, and no shell line, ever runs.
 WRAPPERS = ("time", "timeit", "capture", "prun")
+# A cell with none of these, such as a lone shell line, cannot bind or change a name.
+MAY_MATTER = re.compile(r"=|\b(def|class|import|for|with)\b|%%|%run|^\s*[\w.]+ *\(", re.MULTILINE)
 FRESH_START = re.compile(r"(def|class|import|from)\s")
 
 
@@ -34,6 +36,8 @@ Piece = Parsed | Broken | Written
 
 def parse(text: str) -> Iterator[Piece]:
     """Line numbers are kept throughout, by padding each part with the newlines before it."""
+    if not MAY_MATTER.search(text):
+        return iter(())
     try:
         return iter(_parse_whole(text))
     except SyntaxError:

@@ -46,7 +46,7 @@ def source_notebook(assignment: Assignment, lang: str) -> str:
     cells = []
     for block in build.blocks(assignment, lang, answers):
         if block.role == "set_up":
-            kit = build.kit_name(assignment)
+            kit = assignment.kit
             block = block._replace(text=block.text + FOR_VALIDATE.format(kit=kit))
         cell = build.notebook_cell(block)
         if block.role == "exercise" or block.id in points:

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from chaingrade.assignment.source import Assignment
-from chaingrade.authoring.build import kit_name
 from chaingrade.authoring.release import write_student_folder
 from chaingrade.integrations.nbgrader import hidden
 from chaingrade.integrations.nbgrader.notebooks import source_notebook
@@ -16,7 +15,7 @@ OUR_LINES = b"chaingrade.integrations.nbgrader"
 
 
 def release(assignment: Assignment, files: Mapping[str, str], options: Namespace) -> Sequence[str]:
-    name, course, kit = assignment.name, options.out / "course", f"{kit_name(assignment)}.py"
+    name, course, kit = assignment.name, options.out / "course", f"{assignment.kit}.py"
     source = {f"{name}.ipynb": source_notebook(assignment, options.lang), kit: files[kit]}
     for folder in (options.out / "student", course / "source" / name, course / "submitted"):
         folder.mkdir(parents=True, exist_ok=True)

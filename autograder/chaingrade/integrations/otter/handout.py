@@ -13,7 +13,7 @@ EXPORT = 'if "google.colab" not in sys.modules:\n    grader.export(pdf=False)'
 
 
 def with_otter(assignment: Assignment, files: Mapping[str, str], lang: str) -> dict[str, str]:
-    notebook, kit = f"{assignment.name}.ipynb", build.kit_name(assignment)
+    notebook, kit = f"{assignment.name}.ipynb", assignment.kit
     checks = {f'check("{name}")': f'grader.check("{name}")' for name in assignment.points}
     checks["check()"] = "grader.check_all()"
 
