@@ -1,9 +1,12 @@
 # %% [markdown] id="goals"
 # # Sequences: from embeddings to attention
 #
-# A language model reads a sequence of tokens, and must let earlier tokens inform later ones. A recurrent network passes a summary along, step by step. Attention lets each position look straight back at the ones it needs. You will differentiate both, and your gradients will show why attention reaches further back.
+# A language model reads a sequence of tokens, and must let earlier tokens inform later ones. A
+# recurrent network passes a summary along, step by step. Attention lets each position look straight
+# back at the ones it needs. You will differentiate both, and your gradients will show why attention
+# reaches further back.
 #
-# **By the end you will be able to**
+# **By the end of this lesson you can**
 #
 # - send gradients back to an embedding table, where tokens repeat;
 # - tell a batched matrix product from one with shared weights, and differentiate each;
@@ -11,7 +14,9 @@
 # - write scaled dot-product attention with a causal mask, forward and backward;
 # - train an attention head that learns where to look.
 #
-# Do `layers` first. As there, `dout` is the gradient that arrives from above, and `dx` is $\partial L/\partial x$, shaped like `x`. Sequences are `(N, T, D)`: $N$ sequences, $T$ positions and $D$ features. Plain loops are welcome. Call `hint("name")` when you are stuck.
+# Do `layers` first. As there, `dout` is the gradient that arrives from above, and `dx` is
+# $\partial L/\partial x$, shaped like `x`. Sequences are `(N, T, D)`: $N$ sequences, $T$ positions
+# and $D$ features. Plain loops are welcome.
 
 # %% role="given"
 import numpy as np
@@ -19,7 +24,8 @@ import numpy as np
 # %% [markdown] id="embedding"
 # ## 1. Embeddings
 #
-# A token is an integer, and an *embedding table* has one row of learnable numbers for each token in the vocabulary. The forward pass only looks rows up: `out = table[ids]`.
+# A token is an integer, and an *embedding table* has one row of learnable numbers for each token in
+# the vocabulary. The forward pass only looks rows up: `out = table[ids]`.
 #
 # Take the vocabulary (be, not, or, question, to):
 #
@@ -28,7 +34,8 @@ import numpy as np
 # | Token | to | be | or | not | to | be |
 # | Row read | 4 | 0 | 2 | 1 | 4 | 0 |
 #
-# An integer cannot be nudged, so `ids` has no gradient. The table has one. How many paths lead to the loss from the row for "to"? And from the row for "question"?
+# An integer cannot be nudged, so `ids` has no gradient. The table has one. How many paths lead to
+# the loss from the row for "to"? And from the row for "question"?
 
 
 # %%
@@ -48,7 +55,8 @@ def embedding_backward(dout: np.ndarray, ids: np.ndarray, vocab_size: int) -> np
 
 
 # %% [markdown] id="embedding_picture" only="notebook"
-# When `dout` is all ones, your gradient counts words. Common tokens get many updates and rare ones few, which is why rare words are learned slowly.
+# When `dout` is all ones, your gradient counts words. Common tokens get many updates and rare ones
+# few, which is why rare words are learned slowly.
 
 
 # %%
@@ -70,7 +78,9 @@ if ready("embedding_backward", plots=True):
 #
 # $$\mathrm{out}_{nik} = \sum_j A_{nij}\,B_{njk}.$$
 #
-# You know the gradient of one matrix product, so the difficulty is in the axes. Beware of `.T`, which reverses **all** of them: it turns `(2, 3, 4)` into `(4, 3, 2)`. When all three sizes are equal it raises no error, and quietly mixes up your samples.
+# You know the gradient of one matrix product, so the difficulty is in the axes. Beware of `.T`,
+# which reverses **all** of them: it turns `(2, 3, 4)` into `(4, 3, 2)`. When all three sizes are
+# equal it raises no error, and quietly mixes up your samples.
 
 
 # %%
@@ -88,11 +98,13 @@ def batched_matmul_backward(dout: np.ndarray, A: np.ndarray, B: np.ndarray) -> t
 
 
 # %% [markdown] id="projection"
-# A *projection* is also written with `@`, but here every position of every sequence meets the **same** matrix:
+# A *projection* is also written with `@`, but here every position of every sequence meets the
+# **same** matrix:
 #
 # $$\mathrm{out}_{ntm} = \sum_d X_{ntd}\,W_{dm}.$$
 #
-# Compare the subscripts of $W$ here with those of $B$ above. What did `layers` teach you about a value that is broadcast?
+# Compare the subscripts of $W$ here with those of $B$ above. What did `layers` teach you about a
+# value that is broadcast?
 
 
 # %%
@@ -113,11 +125,13 @@ def projection_backward(dout: np.ndarray, X: np.ndarray, W: np.ndarray) -> tuple
 # %% [markdown] id="rnn_step"
 # ## 3. One step of a recurrent network
 #
-# An RNN keeps a *state* $h$, its summary of what it has read so far. Each step mixes that summary with one new input:
+# An RNN keeps a *state* $h$, its summary of what it has read so far. Each step mixes that summary
+# with one new input:
 #
 # $$h_\text{next} = \tanh(x\,W_x + h_\text{prev}\,W_h + b).$$
 #
-# This is an affine layer with two inputs, followed by a tanh. $W_h$ is always square, so the shapes cannot tell you whether to transpose it. Only the indices can.
+# This is an affine layer with two inputs, followed by a tanh. $W_h$ is always square, so the shapes
+# cannot tell you whether to transpose it. Only the indices can.
 
 
 # %% role="given"
@@ -154,6 +168,10 @@ def rnn_step_backward(
     ### END SOLUTION
 
 
+# %% [markdown] id="step_graph" only="notebook"
+# In this graph, `z` is the sum inside the tanh. Each input is marked by whether your gradient for
+# it is right.
+
 # %%
 if ready(plots=True):
     show_graph({"z": ["x", "Wx", "h_prev", "Wh", "b"], "h_next": ["z"]})
@@ -161,11 +179,22 @@ if ready(plots=True):
 # %% [markdown] id="rnn"
 # ## 4. Backpropagation through time
 #
-# Run that step $T$ times, starting from a state `h0`. Unrolled, the RNN is a deep network whose layers all share one set of weights:
+# Run that step $T$ times, starting from a state `h0`. Unrolled, the RNN is a deep network whose
+# layers all share one set of weights:
 #
-# $$\begin{array}{ccccccc} & & L & & L & & L \\ & & \uparrow & & \uparrow & & \uparrow \\ \texttt{h0} & \to & \texttt{h[:, 0]} & \to & \texttt{h[:, 1]} & \to & \texttt{h[:, 2]} \\ & & \uparrow & & \uparrow & & \uparrow \\ & & \texttt{x[:, 0]} & & \texttt{x[:, 1]} & & \texttt{x[:, 2]} \end{array}$$
+# ```text
+#          L           L           L
+#          ^           ^           ^
+#          |           |           |
+# h0 -> h[:, 0] --> h[:, 1] --> h[:, 2]
+#          ^           ^           ^
+#          |           |           |
+#       x[:, 0]     x[:, 1]     x[:, 2]
+# ```
 #
-# Count the arrows that leave a state. One goes up, because the model makes a prediction at every position, and `dh` holds the gradients that come down those arrows only. The arrows to the right are your job. Which state's whole gradient do you know from the start?
+# Count the arrows that leave a state. One goes up, because the model makes a prediction at every
+# position, and `dh` holds the gradients that come down those arrows only. The arrows to the right
+# are your job. Which state's whole gradient do you know from the start?
 
 
 # %% role="given"
@@ -201,7 +230,10 @@ def rnn_backward(
 
 
 # %% [markdown] id="vanishing_picture" only="notebook"
-# How much does an input 40 steps ago matter to the last state? Your gradient can say. It meets the same $W_h$ at every step, so it shrinks or grows like a power; note the logarithmic axis. These are the *vanishing* and *exploding* gradients that make it hard for an RNN to learn from the distant past.
+# How much does an input 40 steps ago matter to the last state? Your gradient can say. It meets the
+# same $W_h$ at every step, so it shrinks or grows like a power; note the logarithmic axis. These
+# are the *vanishing* and *exploding* gradients that make it hard for an RNN to learn from the
+# distant past.
 
 
 # %%
@@ -227,14 +259,20 @@ if ready("rnn_backward", plots=True):
 # %% [markdown] id="attention"
 # ## 5. Attention
 #
-# Attention replaces that long chain with a shortcut. Each position offers a *key* ("what I am") and a *value* ("what I can tell you"), and asks with a *query* ("what I am looking for"). For one sequence:
+# Attention replaces that long chain with a shortcut. Each position offers a *key* ("what I am") and
+# a *value* ("what I can tell you"), and asks with a *query* ("what I am looking for"). For one
+# sequence:
 #
-# 1. **Score.** Position $i$ rates position $j$ by $S_{ij} = q_i \cdot k_j / \sqrt{D}$. A dot product of $D$ random terms has a typical size of $\sqrt D$, and without the division softmax would saturate.
-# 2. **Mask.** A model that predicts the next token must not read it. So position $i$ may look only at $j \le i$, itself included. This is the *causal* mask.
+# 1. **Score.** Position $i$ rates position $j$ by $S_{ij} = q_i \cdot k_j / \sqrt{D}$. A dot
+#    product of $D$ random terms has a typical size of $\sqrt D$, and without the division softmax
+#    would saturate.
+# 2. **Mask.** A model that predicts the next token must not read it. So position $i$ may look only
+#    at $j \le i$, itself included. This is the *causal* mask.
 # 3. **Weigh.** Row $i$ of $P$ is the softmax of the scores that $i$ may look at, and 0 elsewhere.
 # 4. **Mix.** $\mathrm{out}_i = \sum_j P_{ij}\,v_j$.
 #
-# Write the first three steps. Think about the mask: which score does softmax turn into a weight of 0?
+# Write the first three steps. Think about the mask: which score does softmax turn into a weight of
+# 0?
 
 
 # %%
@@ -255,7 +293,9 @@ def causal_weights(Q: np.ndarray, K: np.ndarray) -> np.ndarray:
 
 
 # %% [markdown] id="weights_picture" only="notebook"
-# Each row is one position deciding how to spend a total weight of 1. The first row has no choice. On the right, the queries are $\sqrt D$ times larger, which undoes the scaling: most rows bet almost everything on one key, and a saturated softmax passes little gradient.
+# Each row is one position deciding how to spend a total weight of 1. The first row has no choice.
+# On the right, the queries are $\sqrt D$ times larger, which undoes the scaling: most rows bet
+# almost everything on one key, and a saturated softmax passes little gradient.
 
 
 # %%
@@ -280,9 +320,14 @@ if ready("causal_weights", plots=True):
 # %% [markdown] id="attention_backward"
 # ## 6. Back through attention
 #
-# Attention is a batched product, a scaling, a mask, a softmax and another batched product. You have differentiated all but the mask, so go back through them in turn. This lesson has no `softmax_backward`; bring your own from `layers`, and mind the extra axis.
+# Attention is a batched product, a scaling, a mask, a softmax and another batched product. You have
+# differentiated all but the mask, so go back through them in turn. This lesson has no
+# `softmax_backward`; copy your code from `layers`, and mind the extra axis. Do not import it: you
+# hand in only this file.
 #
-# Two things to ponder. $P$ and $S$ are square, so shapes will not catch a missing transpose. And a masked score cannot affect the loss, so its gradient must be 0. Do you have to arrange that, or does it happen by itself?
+# Two things to ponder. $P$ and $S$ are square, so shapes will not catch a missing transpose. And a
+# masked score cannot affect the loss, so its gradient must be 0. Do you have to arrange that, or
+# does it happen by itself?
 
 
 # %%
@@ -306,6 +351,9 @@ def attention_backward(
     ### END SOLUTION
 
 
+# %% [markdown] id="attention_graph" only="notebook"
+# If only `V` is marked right here, look for the mistake on the way from `out` through `P` and `S`.
+
 # %%
 if ready(plots=True):
     show_graph({"S": ["Q", "K"], "P": ["S"], "out": ["P", "V"]})
@@ -313,11 +361,16 @@ if ready(plots=True):
 # %% [markdown] id="train" only="notebook"
 # ## 7. A head that learns where to look
 #
-# Here is a game of echoes: read random letters, and at each position say the letter from **two steps earlier**. The first two positions are not scored.
+# Here is a game of echoes: read random letters, and at each position say the letter from **two
+# steps earlier**. The first two positions are not scored.
 #
-# The model adds an embedding of each letter to an embedding of its position, projects the sum to queries, keys and values, and applies attention once. Nothing in it knows about the number two. Every batch is new, so memorising will not help. The loop only takes steps, with a little momentum; the gradients are yours.
+# The model adds an embedding of each letter to an embedding of its position, projects the sum to
+# queries, keys and values, and applies attention once. Nothing in it knows about the number two.
+# Every batch is new, so memorising will not help. The loop only takes steps, with a little
+# momentum; the gradients are yours.
 #
-# When it works, try another `delay`. Then ask why this model could never learn to say the *next* letter.
+# When it works, try another `delay`. Then ask why this model could never learn to say the *next*
+# letter.
 
 
 # %%
@@ -373,7 +426,8 @@ if ready(
 # - [ ] I can say what happens to the gradient of a token that occurs twice.
 # - [ ] I can tell from the subscripts whether a gradient is summed over the batch.
 # - [ ] I can name the two gradients that meet at each state of an RNN.
-# - [ ] I can explain why gradients vanish or explode through time, and how attention shortens the path.
+# - [ ] I can explain why gradients vanish or explode through time, and how attention shortens the
+#   path.
 # - [ ] I know why scores are divided by $\sqrt D$, and why the mask comes before the softmax.
 # - [ ] I can say why no gradient flows through a masked score.
 # - [ ] `check()` passes every exercise.

@@ -11,9 +11,6 @@
 # - derive its backward pass in five small steps, with the chain rule;
 # - check your gradients against finite differences;
 # - lower the loss by gradient descent, and explain why going backward is cheap.
-#
-# Fill in each function, then check it. If you are stuck, `hint("name")` gives up to three hints,
-# one at a time.
 
 # %% role="given"
 import numpy as np
@@ -166,7 +163,7 @@ if ready("forward", "mse_loss"):
 #
 # The **gradient** of the loss with respect to an array holds one partial derivative for each entry:
 # how fast $L$ changes when that entry alone moves. So **a gradient has the shape of its array**. In
-# code, we call the gradient for `W2` `dL_dW2`.
+# code, `dL_dW2` is the gradient for `W2`.
 #
 # We start at the loss and walk back. Each step is handed the gradient for its output, the
 # **upstream gradient**, and works out the gradients for its inputs. Two rules are enough:
@@ -441,7 +438,7 @@ def plot_training(rates: list[float]) -> None:
     left.set(xlabel="step", ylabel="loss", title="The loss falls")
     right.set(xlabel="x", ylabel="y_pred", title="What the network has learned")
     left.legend()
-    right.legend()
+    right.legend(loc="upper left")
 
 
 if ready("forward", "mse_loss", "backward", "gradient_descent_step", plots=True):

@@ -333,7 +333,7 @@ EXERCISES = [
             "Do what you did along a line, on the padded image. The padding is not part of x, so "
             "deal with it last.",
             "One number of dout belongs to one image, one filter and one (C, kh, kw) window. The "
-            "padded image is (N, C, H + 2*pad, W + 2*pad).",
+            "padded image is (N, C, H + 2 * pad, W + 2 * pad).",
             "Write the forward formula as seven loops around one product. Each run of that line is "
             "one path for one weight and one pixel: what does it contribute to each?",
         ],

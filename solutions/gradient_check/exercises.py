@@ -129,7 +129,7 @@ EXERCISES = [
             Mistake(
                 "short_run",
                 "scale",
-                "Your slope is twice too large. How far apart are your two readings?",
+                "Your slope is twice what it should be. How far apart are your two readings?",
                 edit={"/ (2 * h)": "/ h"},
             ),
             Mistake(
@@ -378,7 +378,7 @@ EXERCISES = [
             Family("distinct", about="right gradients", general=True),
             shaped("three_axes", "a right gradient with three axes", (2, 3, 2), "x"),
             planted("none", "a right gradient that is huge", scale=1e8, name="huge"),
-            planted("doubled", "a tiny gradient that is twice too large", scale=1e-6),
+            planted("doubled", "a tiny gradient that is twice what it should be", scale=1e-6),
             planted("slightly_off", "a gradient that is 0.1% off"),
             planted("entry_high", "a gradient with one entry too high", general=True),
             planted("entry_low", "a gradient with one entry too low", general=True),

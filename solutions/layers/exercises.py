@@ -411,7 +411,7 @@ EXERCISES = [
             Mistake(
                 "no_half",
                 "scale",
-                "The penalty's part is twice too large. This lesson's penalty has a half in front.",
+                "The penalty's part is doubled. This lesson's penalty has a half in front.",
                 edit={"lam * W": "2 * lam * W"},
             ),
             Mistake(
@@ -454,7 +454,7 @@ EXERCISES = [
             Mistake(
                 "unscaled",
                 "scale",
-                "The right entries are zero, but the rest are too small. The forward pass also "
+                "The zeros are in place, but the rest are too small. The forward pass also "
                 "changed the size of the survivors.",
                 edit={" / (1 - p_drop)": ""},
             ),

@@ -1,9 +1,12 @@
 # %% [markdown] id="goals"
 # # Layers: one backward rule at a time
 #
-# So far you have differentiated whole networks by hand. A library does something lazier: it knows one small backward rule for each kind of layer, and chains the rules in whatever order you stack the layers. Here you write those rules, and finish by training a classifier of any depth with them.
+# So far you have differentiated whole networks by hand. A library does something lazier: it knows
+# one small backward rule for each kind of layer, and chains the rules in whatever order you stack
+# the layers. Here you write those rules, and finish by training a classifier of any depth with
+# them.
 #
-# **By the end you will be able to**
+# **By the end of this lesson you can**
 #
 # - write the backward pass of a layer, knowing nothing of the layers around it;
 # - say what broadcasting does to a gradient;
@@ -11,7 +14,7 @@
 # - carry a gradient through an L2 penalty and through dropout;
 # - backpropagate through a network of any depth.
 #
-# You need `chain_rule`, `backprop` and `transposes` first. Run the `check` cell after each exercise, and call `hint("name")` when you are stuck.
+# You need `chain_rule`, `backprop` and `transposes` first.
 
 # %% role="given"
 import numpy as np
@@ -19,17 +22,21 @@ import numpy as np
 # %% [markdown] id="affine"
 # ## 1. What a layer promises
 #
-# A layer turns its inputs into `out`. Somewhere above it, `out` becomes a loss $L$. The layer never learns how. It is only handed `dout`, the array of all $\partial L/\partial\,\mathrm{out}$, and must hand back the gradient for each of its inputs. Throughout this lesson:
+# A layer turns its inputs into `out`. Somewhere above it, `out` becomes a loss $L$. The layer never
+# learns how. It is only handed `dout`, the array of all $\partial L/\partial\,\mathrm{out}$, and
+# must hand back the gradient for each of its inputs. Throughout this lesson:
 #
 # - `dx` is short for $\partial L/\partial x$, and has exactly the shape of `x`;
 # - rows are samples;
 # - a backward function never averages over samples unless its forward function does.
 #
-# One method solves every exercise. Pick **one entry** of an input, list the entries of `out` that it moves, and add up their contributions:
+# One method solves every exercise. Pick **one entry** of an input, list the entries of `out` that
+# it moves, and add up their contributions:
 #
 # $$\frac{\partial L}{\partial x_i} = \sum_j \frac{\partial L}{\partial\,\mathrm{out}_j}\,\frac{\partial\,\mathrm{out}_j}{\partial x_i}.$$
 #
-# Start with an old friend, the affine layer: $\mathrm{out}_{nm} = \sum_d x_{nd} W_{dm} + b_m$. From now on a bias is a plain vector of shape `(M,)`.
+# Start with an old friend, the affine layer: $\mathrm{out}_{nm} = \sum_d x_{nd} W_{dm} + b_m$. From
+# now on a bias is a plain vector of shape `(M,)`.
 
 
 # %%
@@ -49,7 +56,8 @@ def affine_backward(dout: np.ndarray, x: np.ndarray, W: np.ndarray) -> tuple:
 
 
 # %% [markdown] id="affine_picture" only="notebook"
-# In the graph, values flow from the inputs to $L$, and gradients flow back along the same edges. Each input is marked by whether your gradient for it is right.
+# In the graph, values flow from the inputs to $L$, and gradients flow back along the same edges.
+# Each input is marked by whether your gradient for it is right.
 
 # %%
 if ready(plots=True):
@@ -60,9 +68,12 @@ if ready(plots=True):
 #
 # $$\tanh x = \frac{e^x - e^{-x}}{e^x + e^{-x}}$$
 #
-# squeezes each entry into $(-1, 1)$. Like the sigmoid, it has a slope that can be written with its **output** alone, so the forward pass need not keep $x$. Differentiate the quotient and look for $\tanh x$ in the result.
+# This function squeezes each entry into $(-1, 1)$. Like the sigmoid, it has a slope that can be
+# written with its **output** alone, so the forward pass need not keep $x$. Differentiate the
+# quotient and look for $\tanh x$ in the result.
 #
-# Whenever you meet a backward function, ask whether it takes the layer's input or its output. Mixing them up gives the right shape and the wrong numbers.
+# Whenever you meet a backward function, ask whether it takes the layer's input or its output.
+# Mixing them up gives the right shape and the wrong numbers.
 
 
 # %%
@@ -78,7 +89,8 @@ def tanh_backward(dout: np.ndarray, out: np.ndarray) -> np.ndarray:
 
 
 # %% [markdown] id="tanh_picture" only="notebook"
-# Your function shows how much of a gradient gets through. Beyond about $\pm 3$ almost nothing does: the unit is *saturated*, and the layers below it stop learning.
+# Your function shows how much of a gradient gets through. Beyond about $\pm 3$ almost nothing does:
+# the unit is *saturated*, and the layers below it stop learning.
 
 
 # %%
@@ -98,7 +110,8 @@ if ready("tanh_backward", plots=True):
 # %% [markdown] id="broadcast"
 # ## 3. Broadcasting is copying
 #
-# In `x + b`, NumPy lines the two shapes up **from the right**. Where `b` has no axis, or an axis of length 1, it acts as if `b` had been copied along that axis.
+# In `x + b`, NumPy lines the two shapes up **from the right**. Where `b` has no axis, or an axis of
+# length 1, it acts as if `b` had been copied along that axis.
 #
 # | `x` | `b` | Each entry of `b` is used |
 # |---|---|---|
@@ -107,7 +120,8 @@ if ready("tanh_backward", plots=True):
 # | `(3, 4)` | `()` | 12 times |
 # | `(2, 3, 4)` | `(3, 1)` | 8 times |
 #
-# The bias in section 1 was the first row of this table. Now write one rule for every shape. What does the chain rule do with a value that is used many times?
+# The bias in section 1 was the first row of this table. Now write one rule for every shape. What
+# does the chain rule do with a value that is used many times?
 
 
 # %%
@@ -144,13 +158,17 @@ def broadcast_backward(dout: np.ndarray, shape: tuple) -> np.ndarray:
 # %% [markdown] id="softmax"
 # ## 4. Softmax that survives large scores
 #
-# A classifier gives each sample one score for each of $K$ classes. Softmax turns a row of scores into probabilities:
+# A classifier gives each sample one score for each of $K$ classes. Softmax turns a row of scores
+# into probabilities:
 #
 # $$p_k = \frac{e^{z_k}}{\sum_j e^{z_j}}.$$
 #
-# Typed in as it stands, this fails. In float64, $e^{710}$ overflows to `inf` and $e^{-746}$ rounds to 0, and both `inf / inf` and `0 / 0` are `nan`. Yet the scores $(1000, 1001)$ have perfectly ordinary probabilities, $(0.269, 0.731)$, and so do $(-1000, -999)$.
+# Typed in as it stands, this fails. In float64, $e^{710}$ overflows to `inf` and $e^{-746}$ rounds
+# to 0, and both `inf / inf` and `0 / 0` are `nan`. Yet the scores $(1000, 1001)$ have perfectly
+# ordinary probabilities, $(0.269, 0.731)$, and so do $(-1000, -999)$.
 #
-# Why are those two answers the same? Find what you may do to a row without changing its probabilities, and use that freedom to keep every exponential in range.
+# Why are those two answers the same? Find what you may do to a row without changing its
+# probabilities, and use that freedom to keep every exponential in range.
 
 
 # %%
@@ -168,7 +186,8 @@ def softmax(z: np.ndarray) -> np.ndarray:
 
 
 # %% [markdown] id="softmax_picture" only="notebook"
-# Only the first of three scores moves here, yet all three probabilities change. Keep this picture in mind for the next exercise.
+# Only the first of three scores moves here, yet all three probabilities change. Keep this picture
+# in mind for the next exercise.
 
 
 # %%
@@ -189,11 +208,15 @@ if ready("softmax", plots=True):
 # %% [markdown] id="softmax_backward"
 # ## 5. Back through softmax
 #
-# Tanh was easy because each output had one input. In softmax, $z_i$ is in the numerator of $p_i$ and in the denominator of **every** $p_k$ of its row. So there are $K$ paths from $z_i$ to the loss:
+# Tanh was easy because each output had one input. In softmax, $z_i$ is in the numerator of $p_i$
+# and in the denominator of **every** $p_k$ of its row. So there are $K$ paths from $z_i$ to the
+# loss:
 #
 # $$\frac{\partial L}{\partial z_i} = \sum_k \frac{\partial L}{\partial p_k}\,\frac{\partial p_k}{\partial z_i}.$$
 #
-# Work out $\partial p_k/\partial z_i$ twice, for $k = i$ and for $k \ne i$. Both can be written with probabilities alone. You can test your result without a computer: raising all the scores of a row together changes nothing, so what must a row of `dz` add up to?
+# Work out $\partial p_k/\partial z_i$ twice, for $k = i$ and for $k \ne i$. Both can be written
+# with probabilities alone. You can test your result without a computer: raising all the scores of a
+# row together changes nothing, so what must a row of `dz` add up to?
 
 
 # %%
@@ -210,20 +233,28 @@ def softmax_backward(dout: np.ndarray, p: np.ndarray) -> np.ndarray:
     ### END SOLUTION
 
 
+# %% [markdown] id="softmax_heat_maps" only="notebook"
+# Here is your gradient beside finite differences. If they differ, the third panel shows where.
+
 # %%
-if ready("softmax_backward", plots=True):
+if ready(plots=True):
     show_gradient("softmax_backward")
 
 # %% [markdown] id="cross_entropy"
 # ## 6. Cross-entropy
 #
-# Let $y_n$ be the right class of sample $n$. Cross-entropy measures how surprised the model is by the right answers:
+# Let $y_n$ be the right class of sample $n$. Cross-entropy measures how surprised the model is by
+# the right answers:
 #
 # $$L = -\frac{1}{N}\sum_n \ln p_{n,\,y_n}.$$
 #
-# A sure and right model pays 0. One that guesses evenly pays $\ln K$, which is a handy check on the first step of any training run.
+# A sure and right model pays 0. One that guesses evenly pays $\ln K$, which is a handy check on the
+# first step of any training run.
 #
-# There is a second trap here. If the right class trails by 3000, its probability rounds to 0 even in your stable softmax, and the logarithm is `-inf`. The true loss is simply about 3000. Adding a tiny number inside the logarithm hides the `inf` and gives the wrong loss. Instead, simplify $\ln p$ on paper, so that the tiny probability is never formed.
+# There is a second trap here. If the right class trails by 3000, its probability rounds to 0 even
+# in your stable softmax, and the logarithm is `-inf`. The true loss is simply about 3000. Adding a
+# tiny number inside the logarithm hides the `inf` and gives the wrong loss. Instead, simplify
+# $\ln p$ on paper, so that the tiny probability is never formed.
 
 
 # %%
@@ -242,7 +273,10 @@ def cross_entropy(z: np.ndarray, y: np.ndarray) -> float:
 
 
 # %% [markdown] id="cross_entropy_backward"
-# You could get the gradient for the scores by going back through the logarithm and then through `softmax_backward`, but the first step divides by a probability that may be 0. Differentiate your simplified loss instead. So much cancels that libraries treat softmax and cross-entropy as a single layer.
+# You could get the gradient for the scores by going back through the logarithm and then through
+# `softmax_backward`, but the first step divides by a probability that may be 0. Differentiate your
+# simplified loss instead. So much cancels that libraries treat softmax and cross-entropy as a
+# single layer.
 #
 # This layer is the top of the network, so it has no `dout`. The backward pass starts here.
 
@@ -263,7 +297,8 @@ def cross_entropy_backward(z: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 # %% [markdown] id="cross_entropy_picture" only="notebook"
-# On the left the model is confidently wrong. The loss keeps a steady slope there, so the worst mistakes still get a full push. Compare that with the flat ends of tanh.
+# On the left the model is confidently wrong. The loss keeps a steady slope there, so the worst
+# mistakes still get a full push. Compare that with the flat ends of tanh.
 
 
 # %%
@@ -286,11 +321,14 @@ if ready("cross_entropy", "cross_entropy_backward", plots=True):
 # %% [markdown] id="l2"
 # ## 7. Two ways to discourage memorising
 #
-# A network with large weights can bend itself around every noisy sample. An **L2 penalty** makes large weights cost something:
+# A network with large weights can bend itself around every noisy sample. An **L2 penalty** makes
+# large weights cost something:
 #
 # $$L = L_\text{data} + \frac{\lambda}{2}\sum_{d,m} W_{dm}^2.$$
 #
-# Now $W$ reaches $L$ along two paths: through the network, and through the penalty. Backpropagation has already given you the gradient along the first. Books differ on the $\tfrac12$ and on dividing by $N$; use the formula above.
+# Now $W$ reaches $L$ along two paths: through the network, and through the penalty. Backpropagation
+# has already given you the gradient along the first. Books differ on the $\tfrac12$ and on dividing
+# by $N$; use the formula above.
 
 
 # %%
@@ -306,11 +344,14 @@ def l2_backward(dW_data: np.ndarray, W: np.ndarray, lam: float) -> np.ndarray:
 
 
 # %% [markdown] id="dropout"
-# **Dropout** silences each unit with probability `p_drop` during training, so that no unit can lean on another. The survivors are scaled up to keep the average unchanged, and then nothing needs correcting at test time. This form is called *inverted* dropout:
+# **Dropout** silences each unit with probability `p_drop` during training, so that no unit can lean
+# on another. The survivors are scaled up to keep the average unchanged, and then nothing needs
+# correcting at test time. This form is called *inverted* dropout:
 #
 # $$\mathrm{out}_{nd} = \begin{cases} x_{nd}\,/\,(1 - p_\text{drop}) & \text{if the unit is kept,} \\ 0 & \text{if it is dropped.} \end{cases}$$
 #
-# The coins are tossed once, in the forward pass, and recorded in `mask`. The backward pass must differentiate the function that actually ran, so it tosses no coins of its own.
+# The coins are tossed once, in the forward pass, and recorded in `mask`. The backward pass must
+# differentiate the function that actually ran, so it tosses no coins of its own.
 
 
 # %%
@@ -329,11 +370,14 @@ def dropout_backward(dout: np.ndarray, mask: np.ndarray, p_drop: float) -> np.nd
 # %% [markdown] id="network"
 # ## 8. A network of any depth
 #
-# Now stack the pieces. The weights and biases come in two lists, `Ws` and `bs`. Every layer is affine, and a tanh follows each one **except the last**, whose output is the scores. With three layers:
+# Now stack the pieces. The weights and biases come in two lists, `Ws` and `bs`. Every layer is
+# affine, and a tanh follows each one **except the last**, whose output is the scores. With three
+# layers:
 #
 # $$x \xrightarrow{\text{affine 0, tanh}} a_1 \xrightarrow{\text{affine 1, tanh}} a_2 \xrightarrow{\text{affine 2}} z.$$
 #
-# The backward pass will need what went into each affine layer, so the forward pass keeps a list of them: here, $[x, a_1, a_2]$. That list is why training takes more memory than predicting.
+# The backward pass will need what went into each affine layer, so the forward pass keeps a list of
+# them: here, $[x, a_1, a_2]$. That list is why training takes more memory than predicting.
 
 
 # %%
@@ -355,7 +399,9 @@ def network_forward(x: np.ndarray, Ws: list, bs: list) -> tuple:
 
 
 # %% [markdown] id="network_backward"
-# Going back needs no new calculus. Walk the arrows from right to left, and let each rule's result be the next rule's `dout`. Notice that $a_1$ plays two parts: it is the input of one layer and the output of another.
+# Going back needs no new calculus. Walk the arrows from right to left, and let each rule's result
+# be the next rule's `dout`. Notice that $a_1$ plays two parts: it is the input of one layer and the
+# output of another.
 
 
 # %%
@@ -383,7 +429,8 @@ def network_backward(dz: np.ndarray, inputs: list, Ws: list) -> tuple:
 # %% [markdown] id="train" only="notebook"
 # ## 9. Untangle a spiral
 #
-# No straight lines can separate these three arms. The loop below only takes steps, with a little momentum; every score, loss and gradient comes from your code.
+# No straight lines can separate these three arms. The loop below only takes steps, with a little
+# momentum; every score, loss and gradient comes from your code.
 #
 # When it works, play. What does `hidden=[]` draw, and why? What does `lam=0.05` do to the borders?
 
@@ -447,7 +494,7 @@ if ready(
 # - [ ] I check whether a backward function takes the layer's input or its output.
 # - [ ] I can say what happens to the gradient of a value that was copied.
 # - [ ] I can explain both ways in which softmax and cross-entropy break in floating point.
-# - [ ] I know why softmax has no entry-by-entry derivative, as tanh has.
+# - [ ] I know why softmax, unlike tanh, cannot be differentiated one entry at a time.
 # - [ ] I can point to the one place where $1/N$ enters the backward pass.
 # - [ ] I know why dropout must remember its mask.
 # - [ ] `check()` passes every exercise.

@@ -137,7 +137,7 @@ EXERCISES = [
         shapes={"z": "H N"},
         valid=lambda z: mixed(z),
         families=[WIDE],
-        returns=["a"],
+        returns=["sigmoid"],
         hints=[
             "Write the definition as it stands. NumPy's exponential works on a whole array.",
             "The result has the shape of z, and every entry lies between 0 and 1.",

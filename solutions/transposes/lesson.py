@@ -13,9 +13,6 @@
 # - derive the gradient for a single weight with the chain rule;
 # - say which matrix is transposed in each step of backpropagation, and why;
 # - explain why matching shapes do not prove a formula right.
-#
-# Fill in each function, then check it. If you are stuck, `hint("name")` gives up to three hints,
-# one at a time.
 
 # %% role="given"
 import numpy as np
@@ -66,6 +63,7 @@ def weighted_sum(W: np.ndarray, X: np.ndarray) -> np.ndarray:
 # of $x$, is the square root of that: the column $(3, 4)$ has norm 5 and squared norm 25.
 #
 # There are several ways to compute it. For practice, use the three steps to write it as a product.
+# That gives a (1, 1) array. Return it as it is: recent versions of NumPy refuse `float()` on it.
 
 
 # %%
@@ -157,8 +155,8 @@ if ready("sigmoid", "sigmoid_derivative", plots=True):
     plot_sigmoid()
 
 # %% [markdown] id="forward_pass"
-# Now follow the diagram from $A_0$ to $A_2$. Order matters in a matrix product: $PQ$ and $QP$ are
-# different things, even when both exist. With samples in columns, the weights act from the left.
+# Now follow the diagram from $A_0$ to $A_2$. Order matters in a matrix product: $PQ$ and $QP$
+# usually differ, even when both exist. With samples in columns, the weights act from the left.
 
 
 # %%
@@ -242,7 +240,8 @@ def output_delta(A2: np.ndarray, Y: np.ndarray) -> np.ndarray:
 # 3. The delta says how fast the cost follows each entry of $Z$. What is the effect of all these
 #    paths together?
 #
-# Answer them for any $w[i, j]$, and you have the next function. A plain loop is welcome here.
+# Answer them for any $w[i, j]$, and you have the next function. Whatever the letters, the first
+# index is the unit and the second is the input. A plain loop is welcome here.
 
 
 # %%
@@ -446,9 +445,9 @@ def update(W: np.ndarray, dW: np.ndarray, alpha: float) -> np.ndarray:
 
 # %% [markdown] id="training" only="notebook"
 # Time to learn XOR, "one or the other, but not both". A third input that is always 1 stands in for
-# the biases. With three hidden units `W1` is square, so its gradient would fit just as well
-# transposed. We train twice from the same start: once with your gradients, and once with that
-# mistake. Neither run raises an error.
+# the hidden layer's biases. With three hidden units `W1` is square, so its gradient would fit just
+# as well transposed. We train twice from the same start: once with your gradients, and once with
+# that mistake. Neither run raises an error.
 
 
 # %%

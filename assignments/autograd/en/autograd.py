@@ -10,9 +10,11 @@ import numpy as np
 
 # # Build your own autograd
 #
-# So far you have derived a backward pass for each network by hand. PyTorch and JAX do that for any program you give them, and the idea behind them fits on one page. In this lesson you write that page, and then train a network whose gradient nobody has derived.
+# So far you have derived a backward pass for each network by hand. PyTorch and JAX do that for any
+# program you give them, and the idea behind them fits on one page. In this lesson you write that
+# page, and then train a network whose gradient nobody has derived.
 #
-# By the end you can:
+# **By the end of this lesson you can**
 #
 # - write the local rule of an operation, knowing nothing of the graph around it;
 # - handle a value that is used more than once;
@@ -23,7 +25,9 @@ import numpy as np
 
 # ## 1. Arithmetic that remembers
 #
-# A plain 6 does not know that it was once 2 times 3. A `Node` does. Adding or multiplying nodes computes the result as usual, and also notes where it came from. Run any code on nodes, and it leaves a **computation graph** behind.
+# A plain 6 does not know that it was once 2 times 3. A `Node` does. Adding or multiplying nodes
+# computes the result as usual, and also notes where it came from. Run any code on nodes, and it
+# leaves a **computation graph** behind.
 #
 # | Attribute | Holds |
 # |---|---|
@@ -32,7 +36,8 @@ import numpy as np
 # | `rule` | The operation's local rule, which comes next. `None` for a leaf. |
 # | `grad` | A place for the derivative of the final output with respect to this node. It starts at 0. |
 #
-# Two nodes with the same value are still two nodes. They compare by identity, so you can keep them in a set or use them as the keys of a dict.
+# Two nodes with the same value are still two nodes. They compare by identity, so you can keep them
+# in a set or use them as the keys of a dict.
 
 
 import operator
@@ -96,16 +101,24 @@ def subtract_backward(dout: float, a: float, b: float) -> tuple:
 #
 # $$u = p\,q, \qquad v = u - q, \qquad w = v\,v, \qquad L = u + w$$
 #
-# At $p = 2$ and $q = 3$ it gives $L = 15$. Small as it is, it has everything that makes autograd tricky. $q$ feeds two different nodes. $v$ feeds the same node twice. And $u$ reaches $L$ both by a shortcut and by a long way round.
+# At $p = 2$ and $q = 3$ it gives $L = 15$. Small as it is, it has everything that makes autograd
+# tricky. $q$ feeds two different nodes. $v$ feeds the same node twice. And $u$ reaches $L$ both by
+# a shortcut and by a long way round.
 
 
 # ## 2. Local rules
 #
-# Imagine that you are one operation deep inside a huge graph. You know your inputs `a` and `b`. Someone further on tells you one number, `dout`: how fast the final output changes per unit of *your* result. That is enough to tell each of your inputs how fast the final output changes, through you, per unit of *its* value. We call that number the input's **share**.
+# Imagine that you are one operation deep inside a huge graph. You know your inputs `a` and `b`.
+# Someone further on tells you one number, `dout`: how fast the final output changes per unit of
+# *your* result. That is enough to tell each of your inputs how fast the final output changes,
+# through you, per unit of *its* value. We call that number the input's **share**.
 #
-# Take subtraction. Raise `a` by a little and `a - b` rises by as much, so the final output moves at the rate `dout`. Raise `b` and the result falls by as much, so the output moves at the rate `-dout`. That is all of `subtract_backward` above.
+# Take subtraction. Raise `a` by a little and `a - b` rises by as much, so the final output moves at
+# the rate `dout`. Raise `b` and the result falls by as much, so the output moves at the rate
+# `-dout`. That is all of `subtract_backward` above.
 #
-# Every **local rule** is called the same way: first `dout`, then the value of each input. It returns a tuple with one share per input. Write the three that `Node` still lacks.
+# Every **local rule** is called the same way: first `dout`, then the value of each input. It
+# returns a tuple with one share per input. Write the three that `Node` still lacks.
 
 
 def multiply_backward(dout: float, a: float, b: float) -> tuple:
@@ -127,7 +140,9 @@ def divide_backward(dout: float, a: float, b: float) -> tuple:
     raise NotImplementedError
 
 
-# `maximum(a, b)` gives the engine its bends: `maximum(z, 0)` is ReLU. Where the two inputs are equal, it has a corner and no derivative, so a library has to pick a convention. Some split the gradient evenly. We count `b` as the larger one, which gives ReLU its usual slope of 0 at 0.
+# `maximum(a, b)` gives the engine its bends: `maximum(z, 0)` is ReLU. Where the two inputs are
+# equal, it has a corner and no derivative, so a library has to pick a convention. Some split the
+# gradient evenly. We count `b` as the larger one, which gives ReLU its usual slope of 0 at 0.
 
 
 def maximum_backward(dout: float, a: float, b: float) -> tuple:
@@ -142,11 +157,16 @@ def maximum_backward(dout: float, a: float, b: float) -> tuple:
 
 # ## 3. One node
 #
-# From here on, your code needs no calculus. It asks a node's `rule` for the shares, and delivers them to the right nodes.
+# From here on, your code needs no calculus. It asks a node's `rule` for the shares, and delivers
+# them to the right nodes.
 #
-# Look at $w = v\,v$. Its `inputs` are `(v, v)`, one node in both places. The rule sees only two numbers, and returns two shares as always. But a change in $v$ moves both operands at once, and $w$ feels both effects.
+# Look at $w = v\,v$. Its `inputs` are `(v, v)`, one node in both places. The rule sees only two
+# numbers, and returns two shares as always. But a change in $v$ moves both operands at once, and
+# $w$ feels both effects.
 #
-# The checks build graphs of their own, with operations that you have not seen, of one to three inputs. Their nodes have the same four attributes, but are not of the class `Node`. Rely on the attributes alone.
+# The checks build graphs of their own, with operations that you have not seen, of one to three
+# inputs. Their nodes have the same four attributes, but are not of the class `Node`. Rely on the
+# attributes alone.
 
 
 def input_gradients(node: Node, dout: float) -> dict:
@@ -162,9 +182,13 @@ def input_gradients(node: Node, dout: float) -> dict:
 
 # ## 4. Who is waiting for whom?
 #
-# A node's gradient is complete only when it has heard from every place where it is used. In our example $u$ must hear from $L$ and from $v$. Where paths part and meet again like this, the graph has a **diamond**.
+# A node's gradient is complete only when it has heard from every place where it is used. In our
+# example $u$ must hear from $L$ and from $v$. Where paths part and meet again like this, the graph
+# has a **diamond**.
 #
-# A node knows its inputs, but not its users. To find them, start at the output and explore. Take care on a diamond: you will arrive at the same node again, and what lies behind it has been explored already.
+# A node knows its inputs, but not its users. To find them, start at the output and explore. Take
+# care on a diamond: you will arrive at the same node again, and what lies behind it has been
+# explored already.
 
 
 def count_uses(output: Node) -> dict:
@@ -179,11 +203,16 @@ def count_uses(output: Node) -> dict:
 
 # ## 5. A safe order
 #
-# When you dress, socks come before shoes and a shirt before a jacket, but socks and shirt may come in either order. A **topological order** is such a list for a graph: every node stands after all of its inputs. Most graphs have many, and any of them will do.
+# When you dress, socks come before shoes and a shirt before a jacket, but socks and shirt may come
+# in either order. A **topological order** is such a list for a graph: every node stands after all
+# of its inputs. Most graphs have many, and any of them will do.
 #
-# Read that list from its end, and every node comes after all of its users. That is just what the backward pass needs.
+# Read that list from its end, and every node comes after all of its users. That is just what the
+# backward pass needs.
 #
-# It is tempting to sort the nodes by their distance from the output, as a breadth-first search does. The shortcut in our example defeats that. $u$ is only one step from $L$, so its turn would come before that of $v$, which still owes it a share.
+# It is tempting to sort the nodes by their distance from the output, as a breadth-first search
+# does. The shortcut in our example defeats that. $u$ is only one step from $L$, so its turn would
+# come before that of $v$, which still owes it a share.
 
 
 def topological_order(output: Node) -> list:
@@ -200,9 +229,14 @@ def topological_order(output: Node) -> list:
 #
 # You now have every part. Three questions remain.
 #
-# - **Where does it start?** The output has no user to tell it its gradient. How fast does a number change per unit of itself?
-# - **When may a node speak?** If it passes on each share the moment that share arrives, the answer is right, but the work is done once for every *path*. A node should speak once, when its gradient is complete.
-# - **What was there before?** A weight takes part in one graph after another, and its `grad` still holds the last step's result. PyTorch leaves it to you to clear such **stale gradients**, and forgetting to is a classic bug. Our engine takes care of them itself.
+# - **Where does it start?** The output has no user to tell it its gradient. How fast does a number
+#   change per unit of itself?
+# - **When may a node speak?** If it passes on each share the moment that share arrives, the answer
+#   is right, but the work is done once for every *path*. A node should speak once, when its
+#   gradient is complete.
+# - **What was there before?** A weight takes part in one graph after another, and its `grad` still
+#   holds the last step's result. PyTorch leaves it to you to clear such **stale gradients**, and
+#   forgetting to is a classic bug. Our engine takes care of them itself.
 
 
 def backward(output: Node) -> None:
@@ -218,7 +252,10 @@ def backward(output: Node) -> None:
 
 # ## 7. Hide the machinery
 #
-# Someone who uses your engine should not have to think about graphs. They write an ordinary function, with loops and helper functions if they like, and ask for its gradient at a point. This is the idea of `jax.grad`. One run of the function and one sweep give *all* the partial derivatives, where central differences need two runs for each.
+# Someone who uses your engine should not have to think about graphs. They write an ordinary
+# function, with loops and helper functions if they like, and ask for its gradient at a point. This
+# is the idea of `jax.grad`. One run of the function and one sweep give *all* the partial
+# derivatives, where central differences need two runs for each.
 
 
 def gradient(f: Callable, x: np.ndarray) -> np.ndarray:
@@ -234,9 +271,12 @@ def gradient(f: Callable, x: np.ndarray) -> np.ndarray:
 
 # ## 8. Your engine learns
 #
-# No straight line separates a disc from the ring around it. The next cell writes a small network as plain Python, with a made-up activation, $z / (1 + |z|)$, that uses your rules for division and maximum. It contains no derivative at all: every gradient comes from your engine.
+# No straight line separates a disc from the ring around it. The next cell writes a small network as
+# plain Python, with a simple activation, $z / (1 + |z|)$, that uses your rules for division and
+# maximum. It contains no derivative at all: every gradient comes from your engine.
 #
-# Then make it yours. Change the activation or the loss, and run it again. The backward pass follows by itself.
+# Then make it yours. Change the activation or the loss, and run it again. The backward pass follows
+# by itself.
 
 
 # ## Checklist

@@ -20,9 +20,6 @@ import numpy as np
 # - derive its backward pass in five small steps, with the chain rule;
 # - check your gradients against finite differences;
 # - lower the loss by gradient descent, and explain why going backward is cheap.
-#
-# Fill in each function, then check it. If you are stuck, `hint("name")` gives up to three hints,
-# one at a time.
 
 
 # ## 1. The network
@@ -115,7 +112,7 @@ def mse_loss(y_pred: np.ndarray, target: np.ndarray) -> float:
 #
 # The **gradient** of the loss with respect to an array holds one partial derivative for each entry:
 # how fast $L$ changes when that entry alone moves. So **a gradient has the shape of its array**. In
-# code, we call the gradient for `W2` `dL_dW2`.
+# code, `dL_dW2` is the gradient for `W2`.
 #
 # We start at the loss and walk back. Each step is handed the gradient for its output, the
 # **upstream gradient**, and works out the gradients for its inputs. Two rules are enough:

@@ -20,8 +20,7 @@ import numpy as np
 # - read a derivative as the slope of a tangent line;
 # - find the derivative at every step of a chain in one pass forward and one pass back.
 #
-# You need the derivatives of powers, the exponential and the sine. Fill in each function, then
-# check it. If you are stuck, `hint("name")` gives up to three hints, one at a time.
+# You need the derivatives of powers, the exponential and the sine.
 
 
 from collections.abc import Callable

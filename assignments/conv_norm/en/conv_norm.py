@@ -10,9 +10,12 @@ import numpy as np
 
 # # Normalisation and convolution: one value, many paths
 #
-# The layers in this lesson have fearsome reputations, and one thing in common: a single number reaches the loss along many paths. In batch norm, one sample moves the mean, and so moves every other sample. In a convolution, one pixel lies under many windows. The calculus stays easy. The skill is to find **every** path.
+# The layers in this lesson have fearsome reputations, and one thing in common: a single number
+# reaches the loss along many paths. In batch norm, one sample moves the mean, and so moves every
+# other sample. In a convolution, one pixel lies under many windows. The calculus stays easy. The
+# skill is to find **every** path.
 #
-# **By the end you will be able to**
+# **By the end of this lesson you can**
 #
 # - differentiate through a mean and a variance;
 # - write the backward passes of batch norm and layer norm, and say how they differ;
@@ -20,23 +23,28 @@ import numpy as np
 # - route gradients through max pooling, even where windows overlap;
 # - train filters that discover strokes in noisy images.
 #
-# Do `layers` first. As there, `dout` is the gradient that arrives from above, and `dx` is $\partial L/\partial x$, shaped like `x`. The forward functions are given. Plain loops are welcome everywhere: get it right first. Call `hint("name")` when you are stuck.
+# Do `layers` first. As there, `dout` is the gradient that arrives from above, and `dx` is
+# $\partial L/\partial x$, shaped like `x`. The forward functions are given. Plain loops are welcome
+# everywhere: get it right first.
 
 
 # ## 1. Subtracting the mean
 #
-# Let $u$ hold $N$ samples in its rows and $D$ features in its columns. *Centring* subtracts each column's mean:
+# Let $u$ hold $N$ samples in its rows and $D$ features in its columns. *Centring* subtracts each
+# column's mean:
 #
 # $$\mu_d = \frac1N\sum_n u_{nd}, \qquad \mathrm{out}_{nd} = u_{nd} - \mu_d.$$
 #
-# It is tempting to call $\mu$ a constant and pass `dout` straight through. But raise one of the numbers $(1, 2, 6)$ by 3 and watch:
+# It is tempting to call $\mu$ a constant and pass `dout` straight through. But raise one of the
+# numbers $(1, 2, 6)$ by 3 and watch:
 #
 # | $u$ | $\mu$ | out |
 # |---|---|---|
 # | $(1, 2, 6)$ | 3 | $(-2, -1, 3)$ |
 # | $(\mathbf{4}, 2, 6)$ | 4 | $(0, -2, 2)$ |
 #
-# Its own output rose by only 2, and the other two outputs fell. It is like grading on a curve: your score changes everyone's grade.
+# Its own output rose by only 2, and the other two outputs fell. It is like grading on a curve: your
+# score changes everyone's grade.
 
 
 def center_backward(dout: np.ndarray) -> np.ndarray:
@@ -52,7 +60,9 @@ def center_backward(dout: np.ndarray) -> np.ndarray:
 #
 # $$\mathrm{var}_d = \frac1N\sum_n (u_{nd} - \mu_d)^2$$
 #
-# Here we divide by $N$, as `np.var` does, and not by $N - 1$. Once again $u_{nd}$ has two routes: through its own term, and through the $\mu_d$ in every term. Follow both. One of them holds a pleasant surprise.
+# Here we divide by $N$, as `np.var` does, and not by $N - 1$. Once again $u_{nd}$ has two routes:
+# through its own term, and through the $\mu_d$ in every term. Follow both. One of them holds a
+# pleasant surprise.
 
 
 def variance_backward(dvar: np.ndarray, u: np.ndarray) -> np.ndarray:
@@ -66,13 +76,17 @@ def variance_backward(dvar: np.ndarray, u: np.ndarray) -> np.ndarray:
 
 # ## 3. Batch norm
 #
-# Batch norm gives every feature mean 0 and variance about 1 over the batch. It then lets the network choose a scale $\gamma$ and a shift $\beta$ of its own:
+# Batch norm gives every feature mean 0 and variance about 1 over the batch. It then lets the
+# network choose a scale $\gamma$ and a shift $\beta$ of its own:
 #
 # $$\hat x_{nd} = \frac{x_{nd} - \mu_d}{\sqrt{\mathrm{var}_d + \varepsilon}}, \qquad \mathrm{out}_{nd} = \gamma_d\,\hat x_{nd} + \beta_d.$$
 #
-# The small $\varepsilon$ goes **inside** the root, and saves a constant feature from $0/0$. We treat training only. At test time the statistics are stored averages, and then they really are constants.
+# The small $\varepsilon$ goes **inside** the root, and saves a constant feature from $0/0$. We
+# treat training only. At test time the statistics are stored averages, and then they really are
+# constants.
 #
-# Do not attack this in one step. Name the intermediate values, go back through them one at a time, and see where the paths from $x$ split and meet again. You have already done the two hard steps.
+# Do not attack this in one step. Name the intermediate values, go back through them one at a time,
+# and see where the paths from $x$ split and meet again. You have already done the two hard steps.
 
 
 def batch_norm(x: np.ndarray, gamma: np.ndarray, beta: np.ndarray, eps: float) -> np.ndarray:
@@ -92,11 +106,14 @@ def batch_norm_backward(dout: np.ndarray, x: np.ndarray, gamma: np.ndarray, eps:
 
 # ## 4. Layer norm
 #
-# In batch norm, a sample's output depends on who else is in the batch. Layer norm, the kind that transformers use, avoids that: each **sample** gets its own mean and variance, over its $D$ features.
+# In batch norm, a sample's output depends on who else is in the batch. Layer norm, the kind that
+# transformers use, avoids that: each **sample** gets its own mean and variance, over its $D$
+# features.
 #
 # $$\hat x_{nd} = \frac{x_{nd} - \mu_n}{\sqrt{\mathrm{var}_n + \varepsilon}}, \qquad \mathrm{out}_{nd} = \gamma_d\,\hat x_{nd} + \beta_d.$$
 #
-# Read the subscripts closely. The statistics have moved from $d$ to $n$, but $\gamma$ and $\beta$ have not. So this is *almost* batch norm on its side.
+# Read the subscripts closely. The statistics have moved from $d$ to $n$, but $\gamma$ and $\beta$
+# have not. So this is *almost* batch norm on its side.
 
 
 def layer_norm(x: np.ndarray, gamma: np.ndarray, beta: np.ndarray, eps: float) -> np.ndarray:
@@ -117,11 +134,13 @@ def layer_norm_backward(dout: np.ndarray, x: np.ndarray, gamma: np.ndarray, eps:
 
 # ## 5. Convolution along a line
 #
-# A convolution slides a short *kernel* $w$ along a signal $x$, moving $s$ places (the *stride*) at a time, and takes a weighted sum at each stop:
+# A convolution slides a short *kernel* $w$ along a signal $x$, moving $s$ places (the *stride*) at
+# a time, and takes a weighted sum at each stop:
 #
 # $$\mathrm{out}_i = \sum_{u} w_u\,x_{is+u}.$$
 #
-# As is usual in deep learning, the kernel is not flipped, and a window that would run off the end is skipped. With 8 inputs, 3 weights and stride 2:
+# As is usual in deep learning, the kernel is not flipped, and a window that would run off the end
+# is skipped. With 8 inputs, 3 weights and stride 2:
 #
 # | | $x_0$ | $x_1$ | $x_2$ | $x_3$ | $x_4$ | $x_5$ | $x_6$ | $x_7$ |
 # |---|---|---|---|---|---|---|---|---|
@@ -129,7 +148,8 @@ def layer_norm_backward(dout: np.ndarray, x: np.ndarray, gamma: np.ndarray, eps:
 # | $\mathrm{out}_1$ | | | $w_0$ | $w_1$ | $w_2$ | | | |
 # | $\mathrm{out}_2$ | | | | | $w_0$ | $w_1$ | $w_2$ | |
 #
-# The forward pass reads this table by rows. Try reading it by columns. How many paths lead from $x_2$ to the loss? From $x_7$? From $w_0$?
+# The forward pass reads this table by rows. Try reading it by columns. How many paths lead from
+# $x_2$ to the loss? From $x_7$? From $w_0$?
 
 
 def conv1d(x: np.ndarray, w: np.ndarray, stride: int) -> np.ndarray:
@@ -149,11 +169,15 @@ def conv1d_backward(dout: np.ndarray, x: np.ndarray, w: np.ndarray, stride: int)
 
 # ## 6. Convolution over images
 #
-# Images add indices, and no new idea. There are $N$ images with $C$ channels each, and $F$ filters that each look at all the channels. First, `pad` rows or columns of zeros are put on each of the four sides of $x$, giving $\tilde x$. Then
+# Images add indices, and no new idea. There are $N$ images with $C$ channels each, and $F$ filters
+# that each look at all the channels. First, `pad` rows or columns of zeros are put on each of the
+# four sides of $x$, giving $\tilde x$. Then
 #
 # $$\mathrm{out}_{n,f,i,j} = b_f + \sum_{c,u,v} w_{f,c,u,v}\;\tilde x_{n,\,c,\,is+u,\,js+v}.$$
 #
-# It is easy to write a solution that works only for square images, stride 1 and a padding of 1. Yours will be tried on tall and wide images and kernels, on strides that leave pixels over, and with no padding at all.
+# It is easy to write a solution that works only for square images, stride 1 and a padding of 1.
+# Yours will be tried on tall and wide images and kernels, on strides that leave pixels over, and
+# with no padding at all.
 
 
 def windows(x: np.ndarray, kh: int, kw: int, stride: int) -> np.ndarray:
@@ -182,9 +206,13 @@ def conv2d_backward(dout: np.ndarray, x: np.ndarray, w: np.ndarray, stride: int,
 
 # ## 7. Max pooling
 #
-# Max pooling slides a window in the same way, one channel at a time, and keeps only the largest entry. Think of $\max(2, 7, 4)$. What happens to it if you nudge the 7? And the 4?
+# Max pooling slides a window in the same way, one channel at a time, and keeps only the largest
+# entry. Think of $\max(2, 7, 4)$. What happens to it if you nudge the 7? And the 4?
 #
-# Two things need care. When the stride is smaller than the window, windows overlap, and one pixel can win several of them. And in a **tie** the maximum has no derivative, so we need a convention. Ours is that the first of the tied entries wins, reading the window as you read a page. Ties are not rare: after a ReLU, whole windows are 0.
+# Two things need care. When the stride is smaller than the window, windows overlap, and one pixel
+# can win several of them. And in a **tie** the maximum has no derivative, so we need a convention.
+# Ours is that the first of the tied entries wins, reading the window as you read a page. Ties are
+# not rare: after a ReLU, a whole window may be 0.
 
 
 def max_pool(x: np.ndarray, kh: int, kw: int, stride: int) -> np.ndarray:
@@ -205,7 +233,8 @@ def max_pool_backward(dout: np.ndarray, x: np.ndarray, kh: int, kw: int, stride:
 # ## Checklist
 #
 # - [ ] I can name every path from one input of batch norm to the loss.
-# - [ ] I can say which axis batch norm and layer norm each take statistics over, and which axis $\gamma$ lies along.
+# - [ ] I can say which axis batch norm and layer norm each take statistics over, and which axis
+#   $\gamma$ lies along.
 # - [ ] I know why a misplaced $\varepsilon$ is hard to see until the variance is small.
 # - [ ] I can say what happens to a pixel that lies under several windows, or under none.
 # - [ ] I know what becomes of the gradient that lands on the padding.

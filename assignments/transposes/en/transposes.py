@@ -22,9 +22,6 @@ import numpy as np
 # - derive the gradient for a single weight with the chain rule;
 # - say which matrix is transposed in each step of backpropagation, and why;
 # - explain why matching shapes do not prove a formula right.
-#
-# Fill in each function, then check it. If you are stuck, `hint("name")` gives up to three hints,
-# one at a time.
 
 
 # ## 1. A matrix product is a table of sums
@@ -68,6 +65,7 @@ def weighted_sum(W: np.ndarray, X: np.ndarray) -> np.ndarray:
 # of $x$, is the square root of that: the column $(3, 4)$ has norm 5 and squared norm 25.
 #
 # There are several ways to compute it. For practice, use the three steps to write it as a product.
+# That gives a (1, 1) array. Return it as it is: recent versions of NumPy refuse `float()` on it.
 
 
 def squared_norm(x: np.ndarray) -> float | np.ndarray:
@@ -128,8 +126,8 @@ def sigmoid_derivative(z: np.ndarray) -> np.ndarray:
     raise NotImplementedError
 
 
-# Now follow the diagram from $A_0$ to $A_2$. Order matters in a matrix product: $PQ$ and $QP$ are
-# different things, even when both exist. With samples in columns, the weights act from the left.
+# Now follow the diagram from $A_0$ to $A_2$. Order matters in a matrix product: $PQ$ and $QP$
+# usually differ, even when both exist. With samples in columns, the weights act from the left.
 
 
 def forward(
@@ -197,7 +195,8 @@ def output_delta(A2: np.ndarray, Y: np.ndarray) -> np.ndarray:
 # 3. The delta says how fast the cost follows each entry of $Z$. What is the effect of all these
 #    paths together?
 #
-# Answer them for any $w[i, j]$, and you have the next function. A plain loop is welcome here.
+# Answer them for any $w[i, j]$, and you have the next function. Whatever the letters, the first
+# index is the unit and the second is the input. A plain loop is welcome here.
 
 
 def weight_gradient_entry(delta: np.ndarray, A_prev: np.ndarray, i: int, j: int) -> float:
