@@ -161,6 +161,42 @@ FILES = {
     "standard library": {
         "hw.py": script(**step("import decimal, statistics, hashlib, sqlite3; np.random.rand()"))
     },
+    "relative imports": {
+        "hw.py": script(relu="from lib import relu"),
+        "lib/__init__.py": "from .act import *",
+        "lib/act.py": "import numpy\nfrom . import base\nfrom .base import ZERO\n__all__ = ['relu']\n"
+        "def relu(x):\n    return numpy.maximum(x, ZERO + base.ZERO)",
+        "lib/base.py": "ZERO = 0\nif __name__ == '__main__':\n    ZERO = 5",
+    },
+    "everything under %%writefile": {
+        "hw.ipynb": notebook(*(f"%%writefile -a backprop.py\n{answer}\n" for answer in ANSWERS))
+    },
+    "an object changed by a call": {
+        "hw.py": script(
+            relu="T = []\ndef fill(t):\n    t.append(0)\nfill(T)\n"
+            "def relu(x):\n    return np.maximum(x, T[0])"
+        )
+    },
+    "a lookup by name": {
+        "hw.py": script(
+            relu="def act(x):\n    return x.clip(0)\ndef relu(x):\n    return globals()['act'](x)"
+        )
+    },
+    "imports that fail together": {
+        "hw.py": script(
+            before="try:\n    import torch\n    import math\nexcept ImportError:\n    pass",
+            **step("math.pi"),
+        )
+    },
+    "written for NumPy 1.26": {
+        "hw.py": script(**step("np.product([np.Inf]), float(np.ones((1, 1))), np.zeros(2, float)"))
+    },
+    "%pylab": {"hw.ipynb": notebook("%pylab inline", *solved(**step("exp(1)")).values())},
+    "a def indented by mistake": {"hw.py": script(mse_loss=" " + solved()["mse_loss"])},
+    "a stray line below a function": {"hw.py": script(relu=ANSWERS[0] + "\n  print(relu(1))")},
+    "a stray bracket below a function": {"hw.py": script(relu=ANSWERS[0] + "\n)")},
+    "script named .ipynb": {"hw.ipynb": script()},
+    "Shift-JIS": {"hw.py": ("# 逆伝播の課題\n" + script()).encode("shift_jis", "replace")},
     "a wrong attempt before the right one": {"hw.py": script(before="def relu(x):\n    return x")},
 }
 
@@ -241,12 +277,14 @@ def test_of_two_finished_copies_the_better_counts(grader):
     old = script(**step("pass", "params"))
     assert grade(grader, {"a.py": old, "b.py": script()}).graded_file == "b.py"
     assert grade(grader, {"b.py": old, "a.py": script()}).graded_file == "a.py"
+    zeros = "".join(f"def {name}(*args):\n    return 0\n" for name in solved())
+    assert grade(grader, {"old.py": zeros, "final.py": script(**{LAST: None})}).score == 28
 
 
 def test_a_heap_of_other_code_is_passed_over_and_a_heap_of_answers_is_refused(grader):
     heap = {f"lib/m{n}.py": f"x = {n}" for n in range(500)}
     assert lost(grade(grader, {**heap, "hw.py": script()})) == {}
-    assert "More than 50" in grade(grader, dict.fromkeys(heap, script())).message
+    assert "More than 20" in grade(grader, {n: script(after=f"#{n}") for n in heap}).message
 
 
 @pytest.mark.parametrize(
@@ -254,6 +292,7 @@ def test_a_heap_of_other_code_is_passed_over_and_a_heap_of_answers_is_refused(gr
     [
         {"hw.ipynb": released()[:5000]},
         {"hw.ipynb": ""},
+        {"hw.ipynb": released()[:-99], "start.py": ANSWERS[0]},
         {"hw.ipynb": "[1, 2]"},
         {"hw.py": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0"},
         {"hw.py": "x = 1\n" * 200_000},

@@ -68,6 +68,17 @@ CREDIT = {
         "def hidden_gradient(d, W):\n    return d @ (W if len(W) == d.shape[1] else W.T)",
         0,
     ),
+    "rounded": (
+        "hidden_gradient",
+        "def hidden_gradient(d, W):\n    return (d @ W.T).round(8)",
+        0.5,
+    ),
+    "a leak of 1e-7": ("relu", "def relu(x):\n    return np.maximum(1e-7 * x, x)", 0.5),
+    "remembered by shape": (
+        "relu",
+        "M = {}\ndef relu(x):\n    return M.setdefault(x.shape, x.clip(0))",
+        0,
+    ),
     "NaN": ("relu", "def relu(x):\n    return x * np.nan", 0),
     "numbers as text": ("relu", "def relu(x):\n    return np.maximum(x, 0).astype(str)", 0),
 }

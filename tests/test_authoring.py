@@ -79,6 +79,15 @@ FAULTS = {
         'Exercise("cube",',
         "one Exercise",
     ),
+    "markers in lower case": ("lesson.py", "BEGIN SOLUTION", "Begin solution", "BEGIN SOLUTION"),
+    "one hint as a string": ("exercises.py", "points=1,", "hints='Think.',", "not one string"),
+    "a shape with commas": ("exercises.py", '"N D"', '"N, D"', "spaces"),
+    "a demo that waits for no exercise": (
+        "lesson.py",
+        "# %%\n",
+        "# %%\nready('cube')\n# %%\n",
+        "cube",
+    ),
     "a stale equivalent": ("exercises.py", "points=2", "equivalent={'x': 'y'}", "survivor"),
 }
 

@@ -77,7 +77,7 @@ def test_a_rerun_grades_only_what_changed(work):
 def test_grading_a_late_file_alone_keeps_the_rest(work, tmp_path):
     grade(work)
     (tmp_path / "late.py").write_text(WRONG, encoding="utf-8")
-    assert "Kept from an earlier run" in grade(tmp_path / "late.py").stdout
+    assert "Kept from an earlier run" in grade(tmp_path / "late.py", "--seconds", 5).stdout
     assert scores(tmp_path / "out") == {"late": 29, "s01": 30, "s02": 29, "s03": None}
 
 

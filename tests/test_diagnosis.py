@@ -111,6 +111,15 @@ def test_credit_is_carried_through_functions_and_graphs(graders):
         assert "carried" in {each.status for each in result.exercises}
 
 
+def test_credit_is_carried_whatever_the_students_own_signature_and_state(grader):
+    answers = {
+        "relu": "SEEN = {}\ndef relu(v, leak=0.0):\n    SEEN['z'] = v\n    return np.abs(v)",
+        "forward": "def forward(x, W1, b1, W2, b2):\n    h = relu(leak=0, v=x @ W1 + b1)\n"
+        "    return SEEN['z'], h, h @ W2 + b2",
+    }
+    assert list(lost(grade(grader, script(**answers)))) == ["relu"]
+
+
 def test_a_second_mistake_of_its_own_is_still_charged_and_named(grader):
     forward = "def forward(x, W1, b1, W2, b2):\n    z = x @ W1 + b1\n    h = relu(z)\n    return z, h, h @ W2 - b2"
     found = exercise(grade(grader, script(relu=WRONG_RELU, forward=forward)), "forward")

@@ -13,7 +13,7 @@ ASSIGNMENT = "a built-in name, or the path of your own assignment"
 
 
 def _positive(text: str) -> float:
-    if not 0 < float(text) < float("inf"):
+    if not 0 < float(text) <= 10**6:
         raise ValueError(text)
     return float(text)
 
@@ -22,7 +22,10 @@ def _count(text: str) -> int:
     return int(_positive(str(int(text))))
 
 
-_positive.__name__, _count.__name__ = "positive number", "positive whole number"
+_positive.__name__, _count.__name__ = (
+    "number (above 0, up to a million)",
+    "whole number (1 to a million)",
+)
 
 
 def _add_language(parser: argparse.ArgumentParser) -> None:

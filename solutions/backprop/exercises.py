@@ -15,6 +15,10 @@ def mixed(values: np.ndarray) -> bool:
     return values.min() < -0.1 and values.max() > 0.1
 
 
+def both_signs(rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
+    return rng.permuted(np.resize([1.0, -1.0], shape), axis=None)
+
+
 def fit_for_relu(z: np.ndarray) -> bool:
     """Both sides of the corner occur, and no entry is near it unless a family put it there."""
     return mixed(z) and not np.any((abs(z) > BESIDE_ZERO) & (abs(z) < 1e-3))
@@ -22,6 +26,10 @@ def fit_for_relu(z: np.ndarray) -> bool:
 
 def large(draw: Callable) -> Family:
     return Family("large", about="large values", draw=draw, cases=1, differences=False)
+
+
+def small(draw: Callable) -> Family:
+    return Family("small", about="small values", draw=draw, cases=1, differences=False, atol=1e-18)
 
 
 def corner(place: Callable[[list[float]], Callable]) -> list[Family]:
@@ -38,7 +46,7 @@ def corner(place: Callable[[list[float]], Callable]) -> list[Family]:
         Family(
             "beside_zero",
             about="ReLU inputs just beside 0, where finite differences straddle the corner",
-            draw=place([BESIDE_ZERO, -BESIDE_ZERO]),
+            draw=place([BESIDE_ZERO, -BESIDE_ZERO, 1e-20]),
             kind="numerical",
             **shared,
         ),
@@ -99,7 +107,16 @@ def layer_mistakes(inputs: str, upstream: str) -> list[Mistake]:
 
 
 AT_ZERO, _ = X_AT_CORNER = corner(lambda values: lambda x: {"x": with_columns(x, values)})
-LARGE_X = large(lambda x: {"x": 1e3 * (x + np.sign(x))})
+LARGE_X = large(lambda x: {"x": 1e4 * np.sign(x) * np.tanh(1 + abs(x))})
+SMALL_X = small(lambda x: {"x": 1e-5 * x})
+ALL_NEGATIVE = Family(
+    "all_negative",
+    about="inputs that are all negative",
+    draw=lambda x: {"x": -1 - abs(x)},
+    cases=1,
+    differences=False,
+    atol=1e-15,
+)
 LARGE_PREDICTIONS = large(lambda y_pred: {"y_pred": 1e3 * y_pred})
 LARGE_UPSTREAM = large(lambda dL_dy: {"dL_dy": 1e3 * dL_dy})
 
@@ -107,8 +124,8 @@ EXERCISES = [
     Exercise(
         "relu",
         shapes={"x": "N H"},
-        valid=lambda x: mixed(x),
-        families=[AT_ZERO, LARGE_X],
+        draw=lambda rng, x: {"x": abs(x) * both_signs(rng, x.shape)},
+        families=[AT_ZERO, LARGE_X, SMALL_X, ALL_NEGATIVE],
         returns=["h"],
         hints=[
             "Each entry is compared with zero on its own, whatever the other entries are.",
@@ -238,8 +255,13 @@ EXERCISES = [
         "mse_loss",
         points=2,
         shapes=PREDICTIONS,
-        valid=lambda y_pred, target: mixed(y_pred - target),
-        families=[LARGE_PREDICTIONS],
+        draw=lambda rng, y_pred, target: {
+            "y_pred": target + (0.1 + abs(y_pred)) * both_signs(rng, target.shape)
+        },
+        families=[
+            LARGE_PREDICTIONS,
+            small(lambda y_pred, target: {"y_pred": 1e-3 * y_pred, "target": 1e-3 * target}),
+        ],
         returns=["loss"],
         hints=[
             "Read the name from the end: error, squared, mean.",
@@ -560,6 +582,7 @@ EXERCISES = [
             "lr": rng.uniform(0.05, 0.9),
         },
         families=[
+            Family("no_step", about="a learning rate of 0", draw=lambda: {"lr": 0.0}, cases=1),
             Family(
                 "many_arrays",
                 about="a longer list, with arrays of one, two and three dimensions",

@@ -576,7 +576,10 @@ EXERCISES = [
         shapes={"W": "K H", "dW": "K H"},
         draw=lambda rng: {"alpha": rng.uniform(0.05, 0.9)},
         valid=lambda W, dW: mixed(W) and mixed(dW),
-        families=[large(lambda dW, alpha: {"dW": 1e3 * dW, "alpha": 1 + alpha})],
+        families=[
+            large(lambda dW, alpha: {"dW": 1e3 * dW, "alpha": 1 + alpha}),
+            Family("no_step", about="a learning rate of 0", draw=lambda: {"alpha": 0.0}, cases=1),
+        ],
         returns=["new_W"],
         hints=[
             "The gradient points the way in which the cost rises, and you want it to fall.",

@@ -235,7 +235,7 @@ def attention_backward(
 # - [ ] `check()` passes every exercise.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from attention_kit import main
 
     main()

@@ -232,7 +232,7 @@ def attention_backward(
 # - [ ] `check()`에서 모든 문제를 통과합니다.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from attention_kit import main
 
     main()

@@ -289,7 +289,7 @@ def gradient(f: Callable, x: np.ndarray) -> np.ndarray:
 # - [ ] I have trained a network without deriving its backward pass.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from autograd_kit import main
 
     main()

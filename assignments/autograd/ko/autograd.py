@@ -288,7 +288,7 @@ def gradient(f: Callable, x: np.ndarray) -> np.ndarray:
 # - [ ] 역전파를 유도하지 않고 신경망을 학습시켜 보았습니다.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from autograd_kit import main
 
     main()

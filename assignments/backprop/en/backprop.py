@@ -296,7 +296,7 @@ def gradient_descent_step(
 # shows exactly why.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from backprop_kit import main
 
     main()

@@ -287,7 +287,7 @@ def gradient_descent_step(
 # 역전파에서 몇몇 행렬의 행과 열을 바꿔야 했나요? 다음 단원 `transposes`에서 그 까닭을 정확히 알아봅니다.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from backprop_kit import main
 
     main()

@@ -230,7 +230,7 @@ def chain_gradients(steps: list[tuple[Callable, Callable]], x: float) -> list[fl
 # matrices.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from chain_rule_kit import main
 
     main()

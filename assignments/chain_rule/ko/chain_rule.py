@@ -228,7 +228,7 @@ def chain_gradients(steps: list[tuple[Callable, Callable]], x: float) -> list[fl
 # 다음 단원 `backprop`에서는 단계가 신경망의 층이 되고, 수가 행렬이 됩니다.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from chain_rule_kit import main
 
     main()

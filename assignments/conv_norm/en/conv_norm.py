@@ -242,7 +242,7 @@ def max_pool_backward(dout: np.ndarray, x: np.ndarray, kh: int, kw: int, stride:
 # - [ ] `check()` passes every exercise.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from conv_norm_kit import main
 
     main()

@@ -239,7 +239,7 @@ def max_pool_backward(dout: np.ndarray, x: np.ndarray, kh: int, kw: int, stride:
 # - [ ] `check()`에서 모든 문제를 통과합니다.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from conv_norm_kit import main
 
     main()

@@ -229,7 +229,7 @@ def gradient_is_right(f: Callable, x: np.ndarray, grad: np.ndarray) -> bool:
 # - [ ] I can test a huge gradient along a random direction.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from gradient_check_kit import main
 
     main()

@@ -227,7 +227,7 @@ def gradient_is_right(f: Callable, x: np.ndarray, grad: np.ndarray) -> bool:
 # - [ ] 아주 큰 기울기를 무작위 방향을 따라 검사할 수 있습니다.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from gradient_check_kit import main
 
     main()

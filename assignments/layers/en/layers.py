@@ -286,7 +286,7 @@ def network_backward(dz: np.ndarray, inputs: list, Ws: list) -> tuple:
 # - [ ] `check()` passes every exercise.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from layers_kit import main
 
     main()

@@ -284,7 +284,7 @@ def network_backward(dz: np.ndarray, inputs: list, Ws: list) -> tuple:
 # - [ ] `check()`에서 모든 문제를 통과합니다.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from layers_kit import main
 
     main()

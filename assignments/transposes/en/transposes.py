@@ -307,7 +307,7 @@ def update(W: np.ndarray, dW: np.ndarray, alpha: float) -> np.ndarray:
 # - [ ] I can give a case where the shapes fit and the formula is wrong, and settle it with one entry.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from transposes_kit import main
 
     main()

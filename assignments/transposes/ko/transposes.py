@@ -305,7 +305,7 @@ def update(W: np.ndarray, dW: np.ndarray, alpha: float) -> np.ndarray:
 # - [ ] 모양은 맞지만 식은 틀린 예를 들고, 원소 하나를 유도해서 옳은 식을 가릴 수 있습니다.
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from transposes_kit import main
 
     main()

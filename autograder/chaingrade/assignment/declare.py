@@ -1,8 +1,11 @@
 """What an author writes in `exercises.py`. docs/authoring.md is the reference."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
+
+from chaingrade.check.key import KINDS
 
 # Called with its arguments filled in by name: sizes, drawn values, `rng`, lesson functions.
 ByName = Callable[..., Any]
@@ -66,3 +69,24 @@ class Exercise:
     hints: Sequence[str] = ()
     mistakes: Sequence[Mistake] = ()
     equivalent: Mapping[str, str] = field(default_factory=dict)
+
+    def problems(self) -> Iterator[str]:
+        """Slips that would otherwise show late, or not at all."""
+        kinds = [m.kind for m in self.mistakes] + [f.kind for f in self.families if f.kind]
+        yield from (f"'{kind}' is not a kind of mistake" for kind in kinds if kind not in KINDS)
+        for field_name in ("returns", "order", "hints"):
+            if isinstance(getattr(self, field_name), str):
+                yield f"{field_name}= is a list, not one string"
+        for name, shape in self.shapes.items():
+            if not isinstance(shape, str) or not re.fullmatch(r"[\w ]*", shape):
+                yield f'write the shape of {name} as sizes with spaces between them, like "N D"'
+        if bool(self.forward) != (isinstance(self.returns, Mapping) and bool(self.returns)):
+            yield "a gradient needs both forward= and returns={output: value}"
+        if self.order and sorted(self.order) != sorted(self.returns):
+            yield "order= must list the same names as returns="
+        if not is_points(self.points):
+            yield "points= must be a number, 0 or more"
+
+
+def is_points(value: object) -> bool:
+    return isinstance(value, (int, float)) and type(value) is not bool and 0 <= value < float("inf")

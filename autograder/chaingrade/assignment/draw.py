@@ -13,6 +13,7 @@ from chaingrade.check.calling import fresh
 
 # From 3 up: a size of 1 or 2 hides mistakes, such as dropping both the 2 and the 1/N.
 SMALLEST = 3
+FAINT = 1e-4
 
 
 @cache
@@ -64,7 +65,13 @@ def families_of(exercise: Exercise) -> list[Family]:
             sizes = {**replaced.sizes, **family.sizes}
             family = replace(family, sizes=sizes, general=family.general or replaced.general)
         families[family.name] = family
-    return [family for family in families.values() if family.cases]
+    chosen = [family for family in families.values() if family.cases]
+    general = [family for family in chosen if family.general]
+    if exercise.upstream and general and "faint" not in families:
+        # A gradient is linear in its upstream one. Shrinking that exposes rounding and epsilons.
+        special = replace(general[0], name="faint", cases=1, general=False, kind="unstable")
+        chosen.append(replace(special, differences=False, atol=exercise.atol * FAINT))
+    return chosen
 
 
 class Drawer:
@@ -72,18 +79,24 @@ class Drawer:
         self.exercise, self.lesson = exercise, lesson
         self.rng = np.random.default_rng(seed)
         self.free = free_sizes(exercise)
+        self._first = np.zeros(0, int)
         self._order = self.rng.permutation(len(self.free))
 
     def sizes(self, family: Family, number: int) -> dict[str, int]:
-        """The sizes of a family's case. The second case reverses the first one's order."""
+        """The sizes of a family's case. The second case reverses the first one's order. The third
+        `distinct` one repeats the first, which exposes anything that is kept between calls."""
         count = len(self.free)
-        if family.name == "square":
+        if family.name == "distinct" and number == 2:
+            drawn = self._first
+        elif family.name == "square":
             drawn = np.full(count, SMALLEST + number % 2)
         else:
             pool = np.arange(SMALLEST, SMALLEST + max(count + 1, 4))
             drawn = self.rng.choice(pool, count, replace=False)
             if number < 2:
                 drawn = np.sort(drawn)[:: -1 if number else 1][self._order]
+        if family.name == "distinct" and number == 0:
+            self._first = drawn
         sizes = dict(zip(self.free, drawn.tolist()))
         for name, choices in {**self.exercise.sizes, **family.sizes}.items():
             sizes[name] = int(self.rng.choice(np.atleast_1d(choices)))
@@ -101,4 +114,8 @@ class Drawer:
                 raise TypeError("draw= and derive= must return a dict of values")
             values |= _as_data(drawn)
         tests = filter(None, (self.exercise.valid, family.valid))
-        return values if all(by_name(test, values, self.lesson) for test in tests) else None
+        if not all(by_name(test, values, self.lesson) for test in tests):
+            return None
+        if family.name == "faint" and self.exercise.upstream:
+            values[self.exercise.upstream] = values[self.exercise.upstream] * FAINT
+        return values

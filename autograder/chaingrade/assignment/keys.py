@@ -17,6 +17,7 @@ from chaingrade.check.key import Case, Key, Known, Task, harness_function
 from chaingrade.errors import AuthorError
 
 PUBLIC = "public"  # in place of a secret, for the cases that students get
+ADVICE = "Check the solution, forward= and upstream=; at a kink, set differences=False."
 MAX_DRAWS = 2000
 # A rare ill-conditioned draw defeats finite differences; a wrong reference fails every time.
 MAX_DISAGREEMENTS = 4
@@ -93,7 +94,9 @@ class _TaskMaker:
                 if output := differences.disagreement(expected, self.drawer.rng):
                     disagreements += 1
                     if self.strict or disagreements == MAX_DISAGREEMENTS:
-                        raise self._fault(f"{output} disagrees with finite differences", family)
+                        raise self._fault(
+                            f"{output} disagrees with finite differences. {ADVICE}", family
+                        )
                     continue
             self.first_values = self.first_values or values
             rtol = exercise.rtol if family.rtol is None else family.rtol

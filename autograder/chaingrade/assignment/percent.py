@@ -11,6 +11,7 @@ from chaingrade.errors import AuthorError
 
 HEADER = re.compile(r"^# %%(.*)\n", re.MULTILINE)
 OPTION = re.compile(r'(\w+)="([^"]*)"')
+MARKER = re.compile(r"#.*\b(begin|end)[ _-]*solution|(?-i:# *SOLUTION)", re.IGNORECASE)
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 
 
@@ -60,11 +61,13 @@ def read_cells(path: Path) -> list[Cell]:
         text = source[header.end() : end].rstrip()
         line = source.count("\n", 0, header.end()) + 1
         options = dict(OPTION.findall(header[1]))
+        if "=" in OPTION.sub("", header[1]):
+            raise AuthorError(f'{path}, line {line - 1}: write a cell\'s options like role="given"')
         if "[markdown]" in header[1]:
             prose = re.sub(r"^# ?", "", text, flags=re.MULTILINE).strip("\n")
             name = options.get("id", f"cell{len(cells) + 1}")
             cells.append(Cell("prose", prose, line, name, options.get("only") == "notebook"))
-        elif "SOLUTION" in text:
+        elif MARKER.search(text):
             cells.append(_exercise(path, text, line))
         elif text:
             cells.append(Cell("given" if options.get("role") == "given" else "demo", text, line))

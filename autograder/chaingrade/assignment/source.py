@@ -2,10 +2,11 @@
 
 import difflib
 import hashlib
+import re
 import sys
 import tomllib
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,10 +17,9 @@ from typing import Any
 import numpy as np
 
 import chaingrade.check
-from chaingrade.assignment.declare import Exercise, Mistake
+from chaingrade.assignment.declare import Exercise, Mistake, is_points
 from chaingrade.assignment.percent import Cell, read_cells
 from chaingrade.check.catalog import load_texts, parse_entries
-from chaingrade.check.key import KINDS
 from chaingrade.errors import AuthorError, UserError
 
 PACKAGE = Path(chaingrade.__file__).parent
@@ -27,6 +27,7 @@ PACKAGE = Path(chaingrade.__file__).parent
 BUILT_IN = next(p for p in (PACKAGE / "solutions", PACKAGE.parents[1] / "solutions") if p.is_dir())
 SET_UP = """\
 import os
+import re
 import sys
 
 import numpy as np
@@ -188,35 +189,22 @@ def _load_lesson(folder: Path) -> Assignment:
             raise AuthorError(f"{declarations}: it must set EXERCISES to a list of Exercise")
         declared = {exercise.name: exercise for exercise in namespace["EXERCISES"]}
     written = [cell.id for cell in cells if cell.role == "exercise"]
-    for name in (*written, *declared):
-        if name not in declared or written.count(name) != 1:
-            raise AuthorError(
-                f"{declarations}: {name} needs one Exercise here and one solution in lesson.py"
-            )
-        _validate(declared[name], declarations)
+    if odd := sorted({*written} ^ {*declared} | {n for n in written if written.count(n) > 1}):
+        raise AuthorError(
+            f"{declarations}: each name needs one Exercise here and one solution in lesson.py, "
+            f"and these do not have both: {', '.join(odd)}"
+        )
+    for exercise in declared.values():
+        if problem := next(exercise.problems(), None):
+            raise AuthorError(f"{declarations}: {exercise.name}: {problem}")
+    for cell in cells:
+        asked = re.findall(r"\b(?:ready|show_gradient)\(([^)]*)", cell.text) * (cell.role == "demo")
+        if unknown := {*re.findall(r"[\"'](\w+)[\"']", " ".join(asked))} - declared.keys():
+            raise AuthorError(f"{lesson}, line {cell.line}: no exercise is called {min(unknown)}")
     harness = folder / "harness.py"
     harness_source = harness.read_text(encoding="utf-8-sig") if harness.exists() else ""
     exercises = {name: declared[name] for name in written}
     return Assignment(folder.name, folder, cells, exercises, functions, harness_source)
-
-
-def _validate(exercise: Exercise, path: Path) -> None:
-    kinds = [m.kind for m in exercise.mistakes] + [f.kind for f in exercise.families if f.kind]
-    problems = [f"'{kind}' is not a kind of mistake" for kind in kinds if kind not in KINDS]
-    if bool(exercise.forward) != (isinstance(exercise.returns, Mapping) and bool(exercise.returns)):
-        problems.append("a gradient needs both forward= and returns={output: value}")
-    if isinstance(exercise.returns, str):
-        problems.append("returns= is a list of names, not one string")
-    if exercise.order and sorted(exercise.order) != sorted(exercise.returns):
-        problems.append("order= must list the same names as returns=")
-    if not _is_points(exercise.points):
-        problems.append("points= must be a number, 0 or more")
-    if problems:
-        raise AuthorError(f"{path}: {exercise.name}: {problems[0]}")
-
-
-def _is_points(value: object) -> bool:
-    return isinstance(value, (int, float)) and not isinstance(value, bool) and 0 <= value < np.inf
 
 
 def _load_variant(folder: Path) -> Assignment:
@@ -233,9 +221,11 @@ def _load_variant(folder: Path) -> Assignment:
         exercises = dict(base.exercises)
         changes = {**settings.get("points", {}), **dict.fromkeys(settings.get("drop", ()), 0)}
     for name, points in changes.items():
+        if name == "drop":
+            raise AuthorError(f"{path}: put drop above [points]")
         if name not in exercises:
             raise AuthorError(f"{path}: {base.name} has no exercise '{name}'")
-        if not _is_points(points):
+        if not is_points(points):
             raise AuthorError(f"{path}: the points of {name} must be a number, 0 or more")
         exercises[name] = replace(exercises[name], points=points)
     if not any(exercise.points for exercise in exercises.values()):

@@ -10,7 +10,7 @@ from chaingrade.check.catalog import say
 
 STUB = "raise NotImplementedError"
 SCRIPT_END = """\
-if __name__ == "__main__":
+if __name__ == "__main__":  # keep this last
     from {kit} import main
 
     main()"""

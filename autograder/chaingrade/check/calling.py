@@ -32,6 +32,10 @@ class OutOfTime(BaseException):
     """Raised inside student code. `except Exception` does not swallow it."""
 
 
+class ArgumentsRefused(NameError):
+    """The reference, standing in for the function `name`, could not use its arguments."""
+
+
 class Crash(NamedTuple):
     error: str
     text: str = ""

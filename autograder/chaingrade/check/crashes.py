@@ -19,7 +19,6 @@ LIMITS = {
     "TooMuchDisk": "crash.disk",
     "NotImplementedError": "crash.leftover_raise",
 }
-IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 # What marks each of NumPy's shape errors.
 SHAPE_WORDS = {
     "mismatch in its core dimension": "crash.matrix_product",
@@ -29,7 +28,7 @@ SHAPE_WORDS = {
 
 
 def needs_no_diagnosis(crash: Crash) -> bool:
-    return crash.error in (*LIMITS, *IMPORT_ERRORS)
+    return crash.error in (*LIMITS, "ImportError", "ModuleNotFoundError")
 
 
 def restate(crash: Crash, case: Case, own: Sequence[Definition]) -> Finding:
@@ -37,9 +36,11 @@ def restate(crash: Crash, case: Case, own: Sequence[Definition]) -> Finding:
     messages: list[Message]
     if crash.error in LIMITS:
         messages = [say(LIMITS[crash.error])]
+    elif crash.error == "ArgumentsRefused":
+        messages = [say("crash.refused", name=crash.missing)]
     elif crash.error == "Rebound":
         messages = [say("found.rebound", name=crash.missing)]
-    elif crash.error in IMPORT_ERRORS and crash.missing:
+    elif crash.error == "ModuleNotFoundError" and crash.missing:
         messages = [say("crash.import", module=crash.missing)]
     elif rules := [rule for words, rule in SHAPE_WORDS.items() if words in crash.text]:
         messages = [say(rules[0]), *_operands(crash, case, own)]

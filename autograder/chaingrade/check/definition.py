@@ -55,7 +55,7 @@ class Definition:
     @cached_property
     def variables(self) -> list[str]:
         """Its parameters and the names that it binds, each once."""
-        names = [*self.parameters]
+        names = [*self.parameters, *(a.arg for a in ast.walk(self.node.args) if type(a) is ast.arg)]
         for node in self.nodes:
             if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
                 names.append(node.id)

@@ -80,8 +80,9 @@ class Diagnosis:
             location = named.location or location or self._likeliest_line(named.kind)
             return Finding(named.kind, [*facts.messages, *named.messages], location)
         messages = [*facts.messages, *observations(task, self.trials, output, self.own)]
-        if crash:
-            return Finding(None, messages, location)
+        if crash:  # with no frame, the call itself failed
+            signature = self.own[0].node.lineno if self.own else None
+            return Finding(None, messages, location or self._at(signature))
         shown = smallest([trial for trial in self.failed if trial.fits[output] != Fit.RIGHT])
         example = counterexample(task, shown, output)
         return Finding(None, [*messages, say("found.nothing")], location, example)

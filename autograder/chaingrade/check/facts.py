@@ -39,6 +39,8 @@ def what_is_wrong(task: Task, trials: Sequence[Trial], output: int) -> Message:
 
 
 def only_on(task: Task, family: str) -> Message:
+    if family == "faint":
+        return say("observe.only_on", about=say("observe.faint"))
     if "=" in family or family in ("distinct", "square"):
         return say("observe.only_on_sizes", family=family)
     return say("observe.only_on", about=say(f"{task.name}.family.{family}"))

@@ -139,7 +139,9 @@ class LocalStudent:
                     used.append((node.module or "", node.lineno))
             for module, line in used:
                 if _third_party(package := module.partition(".")[0]):
-                    return Crash("ImportError", frames=((definition.file, line),), missing=package)
+                    return Crash(
+                        "ModuleNotFoundError", frames=((definition.file, line),), missing=package
+                    )
         return None
 
     def source_line(self, location: Location) -> str:

@@ -122,6 +122,8 @@ class Relations:
                 ratios.append((ratio, case))
         if len(ratios) < 3:
             return
+        if _constant([1, *(ratio for ratio, _ in ratios)]):
+            return
         if _constant([ratio for ratio, _ in ratios]):
             if isclose(ratios[0][0], -1, rel_tol=1e-5):
                 yield "sign", say("relation.negated")

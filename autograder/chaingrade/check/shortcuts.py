@@ -103,8 +103,12 @@ def fixed_numbers(definition: Definition, suspects: Sequence[int]) -> Finding | 
     arrays = [
         node for node in written if isinstance(node.value, ast.Call) and [node.lineno] == suspects
     ]
-    if returns and (blind or arrays or (recognises and all(node in written for node in returns))):
-        line = (arrays or written or returns)[0].lineno
+    if (
+        returns
+        and written
+        and (blind or arrays or (recognises and all(node in written for node in returns)))
+    ):
+        line = (arrays or written)[0].lineno
         return Finding("hard_coded", [say("kind.hard_coded")], (definition.file, line))
     return None
 

@@ -11,29 +11,24 @@ from chaingrade.check.checker import Checker
 from chaingrade.commands.settings import settings_from
 from chaingrade.errors import Unreadable, UserError
 from chaingrade.grading.grader import Grader
-from chaingrade.intake.program import candidates
-from chaingrade.intake.submission import File, Location, Submission
+from chaingrade.intake.candidates import find_candidates
+from chaingrade.intake.cells import read_code
+from chaingrade.intake.discover import find_submissions
+from chaingrade.intake.submission import File
 from chaingrade.intake.unpack import read_files
 
 
 def _files(path: Path) -> list[File]:
-    """The file, with the scripts beside it that it may import."""
-    if not path.exists():
-        raise UserError(f"no such file: {path}")
-    own = read_files(Submission(path.stem, path.name, (Location(path),)))
-    named = {word.decode() for file in own for word in re.findall(rb"[A-Za-z_]\w*", file.data)}
-    helpers = [
-        File(sibling.name, sibling.read_bytes(), shared=True)
-        for sibling in path.parent.glob("*.py")
-        if sibling.stem in named and sibling != path and not sibling.stem.endswith("_kit")
-    ]
-    return own + helpers
+    """The file, with the modules beside it that it imports, even those that define an exercise."""
+    [submission] = find_submissions([path], (), assignment="", single=True, notify=lambda _: None)
+    return read_files(submission)
 
 
 def _recognise(files: Sequence[File]) -> Assignment:
     """The built-in assignment with the most functions in the files. A file's name breaks a tie."""
     own = [file for file in files if not file.shared]
-    defined = {name.decode() for file in own for name in re.findall(rb"def\s+(\w+)", file.data)}
+    code = "\n".join(cell.text for file in own for cell in read_code(file))
+    defined = set(re.findall(r"def\s+(\w+)", code))
     assignments = [load_assignment(name) for name in built_in_names()]
     fits = {
         each.name: (len(defined & each.exercises.keys()), any(each.name in f.name for f in own))
@@ -63,7 +58,7 @@ def _watch(options: Namespace, grader: Grader) -> int:
 
 
 def _check(options: Namespace, grader: Grader, files: Sequence[File]) -> int:
-    [program, *_], _ = candidates(files, grader.hand_out)
+    program = find_candidates(files, grader.hand_out).programs[0]
     with grader.student(program, PUBLIC) as student:
         name = options.exercise
         if name and (problem := terminal.unknown(student.key, name, grader.texts)):

@@ -90,14 +90,17 @@ def run(options: Namespace) -> int:
             output = Output(out, store, batch.basis, overrides, options.lang)
             output.notices += [*notices, *overrides.unmatched(submissions)]
             unchanged = _grade(output, batch, submissions, jobs)
-            output.settle_absent(submissions, options.paths)
+            output.settle_absent(submissions, options.paths, assignment.points)
             output.notices += upload(output) if upload else ()
             output.write(list(assignment.points))
             if any(submission.identity.lms for submission in submissions):
                 lms.write_feedback_zip(output, output.page_of, out, options.lang)
             print(*summary(output, assignment.points), *output.notices, sep="\n")
-    except sqlite3.Error as error:
+    except sqlite3.OperationalError as error:
         raise UserError(f"cannot write to {out}: {error}; the same command resumes") from None
+    except sqlite3.DatabaseError as error:
+        stored = out / STATE / "results.db"
+        raise UserError(f"{stored}: {error}; delete it, and the same command regrades") from None
     if unchanged:
         print(f"{unchanged} had not changed since the last run, and were not graded again.")
     print(f"Report: {out / 'report.html'}")

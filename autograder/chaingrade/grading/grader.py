@@ -18,7 +18,9 @@ from chaingrade.grading.results import ExerciseResult, Listing, Result
 from chaingrade.grading.secret import digest
 from chaingrade.grading.stand_ins import StandIns
 from chaingrade.grading.verdicts import Judgement
-from chaingrade.intake.program import HandOut, Program, candidates
+from chaingrade.intake.candidates import Candidates, find_candidates
+from chaingrade.intake.module import HandOut
+from chaingrade.intake.program import Program
 from chaingrade.intake.submission import File, Submission
 from chaingrade.intake.unpack import read_files
 from chaingrade.worker.confinement import Plan
@@ -89,9 +91,11 @@ class Grader:
         """Never raises: a failure to read or to grade is a status, with no score."""
         blank = self.blank(submission)
         try:
-            programs, names = candidates(read(submission), self.hand_out)
-            # Where two files hold as much work, the student gets the better one.
-            attempts = [self._grade_program(blank, each, names, secret) for each in programs]
+            candidates = find_candidates(read(submission), self.hand_out)
+            # Where several files hold work, the student gets the best one.
+            attempts = (
+                self._grade_program(blank, p, candidates, secret) for p in candidates.programs
+            )
             return max(attempts, key=lambda graded: graded.result.score or 0)
         except Unreadable as problem:
             return Graded(replace(blank, status="unreadable", message=self._say(problem.message)))
@@ -130,7 +134,7 @@ class Grader:
         return "\n".join(message.render(self.texts) for message in messages)
 
     def _grade_program(
-        self, blank: Result, program: Program, candidates: Sequence[str], secret: str
+        self, blank: Result, program: Program, candidates: Candidates, secret: str
     ) -> Graded:
         with self.student(program, secret) as student:
             judgement = Judgement(student, self._public_task)
@@ -139,8 +143,9 @@ class Grader:
             self._exercise(name, verdicts[name], student) for name in self.assignment.points
         )
         graded_file, remarks = program.main.file.name, []
-        if others := [name for name in candidates if name != graded_file]:
+        if others := [name for name in candidates.names if name != graded_file]:
             remarks.append(say("chosen", file=graded_file, others=", ".join(others)))
+        remarks += [problem.message for problem in candidates.problems]
         if not program.main.stubs and all(e.status == "not_attempted" for e in exercises):
             remarks.append(say("no_answers"))
         result = replace(
@@ -149,13 +154,14 @@ class Grader:
             message=self._say(*remarks),
             exercises=exercises,
             graded_file=graded_file,
-            notes=(*blank.notes, *judgement.notes),
+            notes=(*blank.notes, *judgement.notes, *(p.text("en") for p in candidates.problems)),
         )
         listings = [
             Listing("" if module is program.main else origin.file, origin.cell, origin.text)
             for module in program.modules.values()
             if not module.file.shared  # it may be someone else's
             for origin in module.origins.values()
+            if not origin.quoted_at
         ]
         return Graded(result, listings)
 
@@ -163,7 +169,7 @@ class Grader:
         finding, points, program = verdict.finding, self.assignment.points[name], student.program
         where: dict[str, Any] = {}
         if finding.location and (origin := program.origins.get(finding.location[0])):
-            where = {"cell": origin.cell, "line": finding.location[1]}
+            where = {"cell": origin.cell, "line": origin.quoted_at or finding.location[1]}
             where["code"] = student.source_line(finding.location)
             where["file"] = None if finding.location[0] in program.main.origins else origin.file
         return ExerciseResult(

@@ -2,6 +2,7 @@
 
 import marshal
 from collections.abc import Sequence
+from typing import Any
 
 from chaingrade.check.calling import Crash, Outcome, Patch, printable
 from chaingrade.check.definition import Definition
@@ -30,6 +31,7 @@ class RemoteStudent:
         self._losses = 0
         self._callables: Sequence[str] = ()
         self._alive = False
+        self._definitions: dict[str, Any] = {}
         self._standing_in: set[str] = set()
         self._start()
 
@@ -45,7 +47,9 @@ class RemoteStudent:
             for name, statements in self._modules.items()
         }
         imports = self.program.library_imports()
-        return wire.Load(modules, self.program.keep, imports, tuple(self.key.tasks))
+        return wire.Load(
+            modules, self.program.keep, imports, tuple(self.key.tasks), self.program.packages()
+        )
 
     def _start(self) -> None:
         while not self._alive and self._losses <= MAX_LOAD_LOSSES:
@@ -74,7 +78,9 @@ class RemoteStudent:
             self._callables, self._alive = reply.callables, True
 
     def definition(self, name: str) -> Definition | None:
-        return self.program.definition(name)
+        if name not in self._definitions:
+            self._definitions[name] = self.program.defining(name)
+        return found[1] if (found := self._definitions[name]) else None
 
     def attempted(self, name: str) -> bool:
         if name in self._callables or name in self.program.work:
@@ -124,7 +130,9 @@ class RemoteStudent:
         while pending := runs[len(results) :]:
             self._start()
             try:
-                new = [wire.StandIn(n) for n in self.stand_ins.names if n not in self._standing_in]
+                new = [
+                    self._stand_in(n) for n in self.stand_ins.names if n not in self._standing_in
+                ]
                 self._standing_in.update(self.stand_ins.names)
                 self.sandbox.send([*new, *(run for run, _ in pending)])
                 for _, count in pending:
@@ -139,6 +147,14 @@ class RemoteStudent:
                 self._alive = False
                 results.append([Outcome(crash=Crash(lost.cause))] * runs[len(results)][1])
         return results
+
+    def _stand_in(self, name: str) -> wire.StandIn:
+        found = self.program.defining(name) if name in self.stand_ins.returning else None
+        # `global x` makes x one of its variables, yet not a local one.
+        keeps_state = found is not None and (
+            "global " in found[0].text or bool(found[0].effects - {"np", *found[1].variables})
+        )
+        return wire.StandIn(name, self.stand_ins.arity(name), keeps_state)
 
     def _spoils_worker(self, crash: Crash) -> bool:
         """Code that ran out of memory may still hold it, and a callback may have been cut short."""

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from chaingrade.assignment.draw import parameters_of
 from chaingrade.check.calling import OutOfTime
 from chaingrade.worker import wire
 from chaingrade.worker.crossing import Proxy, dumps_with_handles, unpack
@@ -23,9 +24,13 @@ class StandIns:
     def __init__(self, references: Mapping[str, Any], sandbox: Sandbox) -> None:
         self._references, self._sandbox = references, sandbox
         self.names: list[str] = []
+        self.returning: set[str] = set()  # wrong functions that at least come back
         self.called: set[str] = set()
         self._proxies: dict[int, Proxy] = {}
         self._depth = self._budget = 0
+
+    def arity(self, name: str) -> int:
+        return len(parameters_of(self._references[name]))
 
     def next_reply(self) -> wire.Reply:
         """The worker's next reply, once the callbacks that come before it are answered."""

@@ -26,6 +26,8 @@ class Judgement:
         direct = [mark(task, found) for task, found in zip(tasks, self.student.run_all(tasks))]
         # Every direct score is final here, so the worker may now be given reference values.
         faulty: list[str] = []
+        returning = {t.name for t, (verdict, _) in zip(tasks, direct) if verdict.status == "failed"}
+        self.student.stand_ins.returning = returning
         for task, (verdict, trials) in zip(tasks, direct):
             if verdict != PASSED:
                 self.student.stand_ins.names = list(faulty)
@@ -93,7 +95,11 @@ def _without_text(trial: Trial, names_in_code: Collection[str]) -> Trial:
         return trial
     # These few words choose how a shape error is restated, and say nothing else.
     text = " ".join(words for words in SHAPE_WORDS if words in crash.text)
-    error = crash.error if crash.error in LIMITS or hasattr(builtins, crash.error) else "Exception"
+    error = (
+        crash.error
+        if crash.error in (*LIMITS, "ArgumentsRefused") or hasattr(builtins, crash.error)
+        else "Exception"
+    )
     missing = crash.missing if crash.missing in names_in_code else ""
     crash = crash._replace(error=error, text=text, missing=missing)
     return trial._replace(outcome=trial.outcome._replace(crash=crash))

@@ -11,6 +11,7 @@ from chaingrade.intake.submission import File
 
 MAX_CODE = 1_000_000  # characters; a notebook's saved outputs do not count
 PICTURE = b'"image/png": "'
+SCRIPT_START = re.compile(rb'\s*(#|"""|import |from |def )')
 NOTEBOOK_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|metadata)')
 # Colab's script export comments out a cell that starts with a cell magic, answers included.
 COMMENTED_MAGIC = re.compile(
@@ -24,7 +25,9 @@ class CodeCell(NamedTuple):
 
 
 def is_notebook(file: File) -> bool:
-    return file.name.lower().endswith(".ipynb") or bool(NOTEBOOK_START.match(file.data))
+    """A renamed file goes by what is in it."""
+    named = file.name.lower().endswith(".ipynb")
+    return bool(NOTEBOOK_START.match(file.data)) or (named and not SCRIPT_START.match(file.data))
 
 
 def read_code(file: File) -> list[CodeCell]:
@@ -40,7 +43,7 @@ def _tidy(text: str) -> str:
 
 
 def _script(file: File) -> str:
-    text = decode(file.data)
+    text = decode(file.data, "latin_1")  # garbled comments are better than no grade
     if text is None or "\0" in text:
         raise Unreadable(say("not_text", file=file.name))
     return COMMENTED_MAGIC.sub(_uncomment, _tidy(text))

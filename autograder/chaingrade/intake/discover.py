@@ -48,14 +48,14 @@ def find_submissions(
     notices: list[str] = []
     finder = _Finder(Helpers(exercises, assignment), assignment, skip, notices.append)
     drafts: list[Draft] = []
-    loose: dict[Path, list[Draft]] = defaultdict(list)
+    loose: dict[Path, list[Entry]] = defaultdict(list)
     given = {path.resolve(): path for path in paths}
     for resolved, path in given.items():
         try:
             entry = entry_at(Location(resolved))
             entry.name = disk_name(os.path.basename(os.path.abspath(path)))
             if entry.suffix in CODE:
-                loose[resolved.parent].append(Draft(entry.stem, [entry]))
+                loose[resolved.parent].append(entry)
                 continue
             found = finder.in_path(entry, single=single, one_of_many=len(given) > 1)
         except Unreadable as error:
@@ -104,14 +104,14 @@ class _Finder:
             self.notify(f"Nothing to grade in {entry.name}.")
         return found
 
-    def among_files(self, parent: Path, drafts: list[Draft]) -> list[Draft]:
+    def among_files(self, parent: Path, files: list[Entry]) -> list[Draft]:
         """Files named one by one. Their helpers may be any scripts in the same folder."""
         try:
             siblings = entry_at(Location(parent)).children()
         except Unreadable:
             siblings = []
-        drafts = [draft for draft in drafts if not self.helpers.is_support(draft.entries[0])]
-        return self._share_helpers(drafts, siblings)
+        work = [file for file in files if not self.helpers.is_support(file)]
+        return self._share_helpers(_by_stem(work), siblings)
 
     def _in_folder(self, folder: Entry, depth: int = 0) -> list[Draft]:
         entries = self._visible(folder)

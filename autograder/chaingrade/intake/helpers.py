@@ -18,7 +18,7 @@ LOOK_BEHIND = 200
 
 class Helpers:
     def __init__(self, exercises: Collection[str], assignment: str) -> None:
-        names = "|".join(map(re.escape, exercises)).encode()
+        names = "|".join(map(re.escape, exercises)).encode() or b"(?!)"
         self.answer = re.compile(rb"def\s+(?:%s)\s*\(|\n(?:%s)\s*=" % (names, names))
         self.assignment = assignment
 
@@ -28,10 +28,12 @@ class Helpers:
         return entry.name == self.assignment + KIT_SUFFIX
 
     def modules(self, siblings: Iterable[Entry]) -> dict[str, Entry]:
-        """The scripts that could be helpers: importable, not empty, and defining no exercise."""
+        """Scripts and packages that are importable, not empty, and define no exercise."""
         found = {}
         for entry in siblings:
-            importable = entry.name.endswith(".py") and entry.stem.isidentifier()
+            importable = entry.stem.isidentifier() and (
+                entry.name.endswith(".py") or _is_package(entry)
+            )
             if importable and entry.stem not in LIBRARIES and not self.is_support(entry):
                 source = _source(entry)
                 if not self._answers(source) and DEFINITION.search(source):
@@ -69,9 +71,20 @@ def _imports(source: bytes) -> Iterable[str]:
                 )
 
 
+def _is_package(entry: Entry) -> bool:
+    try:
+        return entry.kind == "folder" and any(c.name == "__init__.py" for c in entry.children())
+    except Unreadable:
+        return False
+
+
 def _source(entry: Entry) -> bytes:
     """Empty for a file that cannot be read: grading will say why."""
     try:
+        if _is_package(entry):
+            return b"\n".join(
+                _source(c) for c in entry.children() if c.suffix in CODE or _is_package(c)
+            )
         return entry.read() if entry.kind == "file" and entry.size() <= MAX_FILE_BYTES else b""
     except Unreadable:
         return b""

@@ -10,6 +10,8 @@ from chaingrade.intake.statements import Statement
 
 # These can bind any name at all.
 DYNAMIC = re.compile(r"\b(exec|globals)\(")
+# A function that uses one of these can reach a definition without naming it.
+LOOKUPS = ("globals", "eval", "modules")
 
 
 class Slice:
@@ -31,12 +33,27 @@ class Slice:
             self._declared |= statement.declares
             for name in statement.binds | statement.changes:
                 self._binders[name].append(statement)
-        pending = [*self.needed, "*"]
+        pending = [*self.needed, "*", "__all__"]
         for statement in filter(_is_dynamic, statements):
             pending += self._choose(statement)
         while pending:
-            for statement in self._providers(pending.pop()):
+            name = pending.pop()
+            providers = self._providers(name)
+            if name in LOOKUPS:
+                providers = [statement for statement in self._all if statement.declares]
+            if any(map(_makes_state, providers)):
+                providers = providers + self._users(name)
+            for statement in providers:
                 pending += self._choose(statement)
+
+    def _users(self, name: str) -> list[Statement]:
+        """Statements that are handed an object, and so may change it: `fill(table)`, a subclass."""
+        return [
+            statement
+            for statement in self._all
+            if statement.risky and not statement.guarded and name in statement.uses
+            if not isinstance(statement.node, (ast.For, ast.While))
+        ]
 
     def _choose(self, statement: Statement) -> Iterable[str]:
         self.chosen.add(statement)
@@ -46,6 +63,8 @@ class Slice:
 
     def _providers(self, name: str) -> list[Statement]:
         binders = self._binders.get(name, [])
+        # A script's own trial run supplies only what nothing else does.
+        binders = [statement for statement in binders if not statement.guarded] or binders
         if name in self._declared or name in self.exercises or name == "np":
             # A loop that reuses a function's name, or a call such as np.seterr(), provides nothing.
             return [
@@ -57,7 +76,8 @@ class Slice:
                 )
             ]
         found = binders or [statement for statement in self.fallbacks if name in statement.binds]
-        return found + self._callers_that_change(name, self._all if binders else self._with_global)
+        callers = self._callers_that_change(name, self._all if binders else self._with_global)
+        return found + [statement for statement in callers if not (binders and statement.guarded)]
 
     def _callers_that_change(self, name: str, among: Sequence[Statement]) -> list[Statement]:
         """Statements such as `set_up()`, whose function sets or changes the global `name`."""
@@ -88,3 +108,13 @@ class Slice:
 
 def _is_dynamic(statement: Statement) -> bool:
     return not statement.declares and bool(DYNAMIC.search(statement.text))
+
+
+def _makes_state(statement: Statement) -> bool:
+    """Whether it makes an object that a later statement could change without assigning to it."""
+    match statement.node:
+        case ast.ClassDef() | ast.FunctionDef(decorator_list=[_, *_]):
+            return True
+        case ast.Assign(value=value):
+            return not isinstance(value, (ast.Constant, ast.UnaryOp, ast.Lambda))
+    return False

@@ -5,6 +5,7 @@ import __future__
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from opcode import opmap
 from types import CodeType
@@ -13,12 +14,15 @@ from chaingrade.check.calling import Crash
 from chaingrade.check.dataflow import root_name, target_names
 from chaingrade.check.definition import Definition, function_in
 from chaingrade.intake.syntax import Broken, Parsed
+from chaingrade.worker.older_numpy import FLOAT
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
-# An annotation such as torch.Tensor must not stop a function from being defined.
-FLAGS = __future__.annotations.compiler_flag
-BOUND_IN_BROKEN = re.compile(r"^(?:(?:def|class)\s+(\w+)|(\w+)\s*=[^=])", re.MULTILINE)
+# An annotation such as torch.Tensor must not stop a function from being defined. A dataclass
+# needs its annotations.
+LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+FLOAT_CALL = re.compile(r"\bfloat *\(")
+BOUND_IN_BROKEN = re.compile(r"(?:\A\s*|^)(?:(?:def|class)\s+(\w+)|(\w+)\s*=[^=])", re.MULTILINE)
 
 
 def nested(node: ast.AST) -> Iterator[ast.AST]:
@@ -65,6 +69,7 @@ def _names(code: CodeType) -> Iterator[str]:
 class Statement:
     def __init__(self, piece: Parsed | Broken, file: str) -> None:
         self.piece, self.file = piece, file
+        self.guarded = isinstance(piece, Parsed) and piece.guarded
         self.definitions: list[Definition] = []
         self.binds: set[str] = set()
         self.declares: set[str] = set()  # the names that it binds by def, class or import
@@ -88,6 +93,9 @@ class Statement:
                 self.declares |= bound
             elif changed := _changed_by(inner):
                 self.changes.add(changed)
+        if not self.declares and ":=" in self.text:
+            walruses = (node for node in self._nodes if isinstance(node, ast.NamedExpr))
+            self.binds.update(node.target.id for node in walruses)
 
     @property
     def text(self) -> str:
@@ -109,12 +117,28 @@ class Statement:
         if self.node is not None:
             try:
                 module = ast.Module([self.node], [])
-                return compile(module, self.file, "exec", FLAGS, dont_inherit=True, optimize=0)
+                flags = 0 if isinstance(self.node, ast.ClassDef) else LAZY_ANNOTATIONS
+                with self._lenient_float():
+                    return compile(module, self.file, "exec", flags, dont_inherit=True, optimize=0)
             except (SyntaxError, ValueError, RecursionError) as error:
                 line = getattr(error, "lineno", None) or self.node.lineno
                 reason = getattr(error, "msg", str(error))
                 self.crash = Crash(type(error).__name__, reason, ((self.file, line),))
         return None
+
+    @contextmanager
+    def _lenient_float(self) -> Iterator[None]:
+        """Rename calls of `float` while compiling. The diagnosis reads the tree as written."""
+        nodes = self._nodes if FLOAT_CALL.search(self.text) else ()
+        names = [node.func for node in nodes if isinstance(node, ast.Call)]
+        renamed = [name for name in names if isinstance(name, ast.Name) and name.id == "float"]
+        for name in renamed:
+            name.id = FLOAT
+        try:
+            yield
+        finally:
+            for name in renamed:
+                name.id = "float"
 
     @cached_property
     def uses(self) -> frozenset[str]:
@@ -157,8 +181,9 @@ class Statement:
             if isinstance(node, ast.Import):
                 found += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom):
-                prefix = f"{node.module}." if node.module else ""
-                found += [*filter(None, [node.module]), *(prefix + a.name for a in node.names)]
+                module = "." * node.level + (node.module or "")
+                prefix = f"{module}." if node.module else module
+                found += [module, *(prefix + alias.name for alias in node.names)]
         return found
 
 

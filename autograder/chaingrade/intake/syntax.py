@@ -2,19 +2,25 @@
 
 import ast
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+from chaingrade.intake.recovery import around_error, top_level_parts
 
 # Magics whose body is ordinary Python. No other magic, and no shell line, ever runs.
 WRAPPERS = ("time", "timeit", "capture", "prun")
 # A cell with none of these, such as a lone shell line, cannot bind or change a name.
-MAY_MATTER = re.compile(r"=|\b(def|class|import|for|with)\b|%%|%run|^\s*[\w.]+ *\(", re.MULTILINE)
-FRESH_START = re.compile(r"(def|class|import|from)\s")
+MAY_MATTER = re.compile(
+    r"=|\b(def|class|import|for|with)\b|%%|%run|%pylab|^\s*[\w.]+ *\(", re.MULTILINE
+)
+NOT_PYTHON = re.compile(r"^\s*([%!?]|>>>|(pip|cd|ls) )|= *[%!]|\?$|\A\s* ", re.MULTILINE)
 
 
 class Parsed(NamedTuple):
     node: ast.stmt
     lines: Sequence[str]  # the text that the node's positions refer to
+    guarded: bool = False  # under `if __name__ == "__main__":`
 
 
 class Broken(NamedTuple):
@@ -29,19 +35,38 @@ class Written(NamedTuple):
 
     name: str
     text: str
+    appends: bool
 
 
-Piece = Parsed | Broken | Written
+class Quoted(NamedTuple):
+    """A cell that a script export keeps inside one string, so it has no lines of the script."""
+
+    text: str
+    line: int
+
+
+Piece = Parsed | Broken | Written | Quoted
 
 
 def parse(text: str) -> Iterator[Piece]:
     """Line numbers are kept throughout, by padding each part with the newlines before it."""
     if not MAY_MATTER.search(text):
-        return iter(())
+        return
     try:
-        return iter(_parse_whole(text))
+        yield from _parse_whole(text)
     except SyntaxError:
-        return (piece for part in _parts(text) for piece in _parse_part(part))
+        pending = top_level_parts(text)[::-1]
+        while pending:
+            part = pending.pop()
+            try:
+                yield from _parse_whole(part)
+            except SyntaxError as error:
+                first = len(part) - len(part.lstrip("\n")) + 1
+                line = error.lineno or first
+                if smaller := around_error(part, line):
+                    pending += smaller[::-1]
+                else:
+                    yield Broken(part.lstrip("\n"), line, type(error).__name__, error.msg)
 
 
 def _tree(text: str) -> ast.Module:
@@ -52,6 +77,7 @@ def _tree(text: str) -> ast.Module:
 
 
 def _parse_whole(text: str) -> list[Piece]:
+    exported = "run_cell_magic" in text
     try:
         tree = _tree(text)
     except SyntaxError as error:
@@ -61,84 +87,64 @@ def _parse_whole(text: str) -> list[Piece]:
         except Exception:
             raise error from None
     lines = text.split("\n")
-    return [piece for node in tree.body for piece in _unwrap(node, lines)]
+    return [piece for node in tree.body for piece in _unwrap(node, lines, exported)]
 
 
 def _as_python(text: str) -> str:
     """Undo what Jupyter accepts or an editor slips in: magics, tabs and no-break spaces."""
     text = re.sub("[\u00a0\u3000]", " ", text).expandtabs(4)
-    if not re.search(r"^\s*([%!?]|>>>|(pip|cd|ls) )|= *[%!]|\?$|\A\s* ", text, re.MULTILINE):
+    if not NOT_PYTHON.search(text):
         return text
     from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
 
-    body = re.sub(r"\A(\s*\n|#.*\n)*", "", text)
+    body = re.sub(r"\A([ \t]*(#.*)?\n)*", "", text)
     padding = "\n" * text[: len(text) - len(body)].count("\n")
     return padding + TransformerManager().transform_cell(body)
 
 
-def _unwrap(node: ast.stmt, lines: Sequence[str]) -> Iterator[Piece]:
-    """Look inside magics, as IPython and its script export write them, and the main guard."""
+def _unwrap(node: ast.stmt, lines: Sequence[str], exported: bool) -> Iterator[Piece]:
+    """Look inside magics and the main guard, and let each import stand or fall by itself."""
     match node:
         case ast.Expr(
             ast.Call(
-                ast.Attribute(ast.Call(ast.Name("get_ipython")), attr=method),
-                [ast.Constant(str(magic)), ast.Constant(str(rest)), *more],
+                ast.Attribute(ast.Call(ast.Name("get_ipython")), attr="run_cell_magic"),
+                [ast.Constant(str(magic)), ast.Constant(str(rest)), ast.Constant(str(body))],
             )
-        ) if method in ("run_cell_magic", "run_line_magic"):
-            body = str(getattr(more[0], "value", "")) if more else None
-            yield from _magic(magic, rest, body, node.lineno)
+        ):
+            if magic in WRAPPERS:
+                yield from (
+                    [Quoted(body, node.lineno)] if exported else parse("\n" * node.lineno + body)
+                )
+            elif magic in ("writefile", "file") and rest.split():
+                yield Written(rest.split()[-1], body, bool({"-a", "--append"} & {*rest.split()}))
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(ast.Call(ast.Name("get_ipython")), attr="run_line_magic"),
+                [ast.Constant(str(magic)), ast.Constant(str(rest))],
+            )
+        ):
+            run = magic == "run" and re.search(r"(\w+)(\.py|\.ipynb)?\s*$", rest)
+            code = f"from {run[1]} import *" if run else rest if magic in WRAPPERS else ""
+            code = "from pylab import *" if magic == "pylab" else code
+            yield from parse("\n" * (node.lineno - 1) + code)
+        case ast.ImportFrom("pylab"):  # an answer can only mean NumPy's part of it
+            yield Parsed(ast.copy_location(ast.ImportFrom("numpy", node.names, 0), node), lines)
         case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()])):
-            for inner in node.body:
-                yield from _unwrap(inner, lines)
+            for inner in (*node.body, *node.orelse):
+                for piece in _unwrap(inner, lines, exported):
+                    yield piece._replace(guarded=True) if isinstance(piece, Parsed) else piece
         case ast.Import(names=[_, _, *_]):  # so that `import torch, numpy` still gives numpy
             for alias in node.names:
                 yield Parsed(ast.copy_location(ast.Import([alias]), node), lines)
+        case ast.Try(body=body):  # a missing package must not take the imports after it along
+            yield from (Parsed(inner, lines) for inner in body if _imports_a_library(inner))
+            yield Parsed(node, lines)
         case _:
             yield Parsed(node, lines)
 
 
-def _magic(magic: str, rest: str, body: str | None, line: int) -> Iterator[Piece]:
-    target = rest.split()[-1] if rest.split() else ""
-    if magic in WRAPPERS:
-        yield from parse("\n" * line + body if body is not None else "\n" * (line - 1) + rest)
-    elif magic in ("writefile", "file") and body is not None:
-        yield Written(target, body)
-    elif magic == "run":
-        module = target.removeprefix("./").rpartition(".")[0] or target
-        if module.isidentifier():
-            yield from parse("\n" * (line - 1) + f"from {module} import *")
-
-
-def _parts(text: str) -> Iterator[str]:
-    """The text, cut wherever parso's error recovery finds a new top-level statement."""
-    import parso
-
-    lines = text.split("\n")
-    starts = {0}
-    for child in parso.parse(text).children:
-        line, column = child.start_pos
-        continues = re.match(r"(else|elif|except|finally)\b|[)\]}]", child.get_first_leaf().value)
-        if column == 0 and child.get_first_leaf().value.strip() and not continues:
-            starts.add(line - 1)
-    yield from _cut(lines, starts)
-
-
-def _cut(lines: Sequence[str], starts: set[int]) -> Iterator[str]:
-    ordered = sorted(starts)
-    for start, end in zip(ordered, [*ordered[1:], len(lines)]):
-        yield "\n" * start + "\n".join(lines[start:end])
-
-
-def _parse_part(text: str, again: bool = True) -> Iterator[Piece]:
-    try:
-        yield from _parse_whole(text)
-    except SyntaxError as error:
-        lines = text.split("\n")
-        first = len(text) - len(text.lstrip("\n"))
-        # An unclosed string swallows the rest of the text, whatever the parser.
-        starts = {first, *(at for at in range(first, len(lines)) if FRESH_START.match(lines[at]))}
-        if again and len(starts) > 1:
-            for part in _cut(lines, starts):
-                yield from _parse_part(part, again=False)
-        else:
-            yield Broken(text[first:], error.lineno or first + 1, type(error).__name__, error.msg)
+def _imports_a_library(node: ast.stmt) -> bool:
+    match node:
+        case ast.Import([ast.alias(module)]) | ast.ImportFrom(str(module), level=0):
+            return module.partition(".")[0] in (*sys.stdlib_module_names, "numpy")
+    return False

@@ -42,9 +42,9 @@ def read_files(submission: Submission) -> list[File]:
     files = [File(name, entry.read()) for name, entry in search.code.items()]
     for location in submission.shared:
         with suppress(Unreadable):  # the import then fails, and costs only what needs it
-            entry = entry_at(location)
-            if entry.size() <= MAX_FILE_BYTES:
-                files.append(File(entry.name, entry.read(), shared=True))
+            entry, helper = entry_at(location), _Search()
+            helper.visit(entry, entry.name, 0, 0)
+            files += [File(name, each.read(), shared=True) for name, each in helper.code.items()]
     return files
 
 

@@ -1,6 +1,6 @@
 """Everything that `grade` leaves in its output folder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -18,7 +18,13 @@ from chaingrade.reports.spreadsheet import write_grades
 
 
 def origin_of(submission: Submission) -> str:
-    return submission.locations[0].path.absolute().as_uri() if submission.locations else ""
+    return submission.locations[0].path.as_uri() if submission.locations else ""
+
+
+def _fits(result: Result, points: Mapping[str, float]) -> bool:
+    return all(points.get(each.name) == each.max_score for each in result.exercises) and (
+        result.max_score == sum(points.values())
+    )
 
 
 class Output:
@@ -64,9 +70,11 @@ class Output:
             write_text(self.page_of(result), render_feedback(result, graded.listings, self.lang))
             self.store.put(row, graded)
 
-    def settle_absent(self, submissions: Sequence[Submission], paths: Sequence[Path]) -> None:
+    def settle_absent(
+        self, submissions: Sequence[Submission], paths: Sequence[Path], points: Mapping[str, float]
+    ) -> None:
         """A student from an earlier run stays, unless they were taken out of one of `paths`."""
-        searched = tuple(path.absolute().as_uri() + "/" for path in paths)
+        searched = tuple(path.resolve().as_uri() + "/" for path in paths)
         present = {submission.student for submission in submissions}
         kept = []
         for student, row in self.rows.items():
@@ -75,7 +83,7 @@ class Output:
             if (row.origin + "/").startswith(searched):
                 self.store.remove(student)
                 (self._pages / page_name(student)).unlink(missing_ok=True)
-            elif row.basis != self.basis:
+            elif not _fits(self.store.get(student).result, points):
                 self._left_out.add(student)
             else:
                 kept.append(student)
@@ -86,7 +94,7 @@ class Output:
             self.notices.append(f"Kept from an earlier run on other paths: {some(kept)}.")
         if self._left_out:
             self.notices.append(
-                f"Left out, as their settings differ: {some(sorted(self._left_out))}. "
+                f"Left out, as their points differ: {some(sorted(self._left_out))}. "
                 "Give their paths too, to grade them again."
             )
 

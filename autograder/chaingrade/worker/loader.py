@@ -12,6 +12,7 @@ import numpy as np
 
 from chaingrade.check.calling import Crash, describe
 from chaingrade.worker.limits import WorkerTimer
+from chaingrade.worker.older_numpy import FLOAT, float_of
 from chaingrade.worker.wire import Load, Statement
 
 LOADING_ALLOWANCES = 5  # all top-level code together gets this many exercises' time
@@ -37,6 +38,8 @@ def _print(*values: Any, file: Any = None, **options: Any) -> None:
 
 # Names that a notebook has without asking. `np` survives a deleted or failing import cell.
 AMBIENT = {
+    "__file__": "answer.py",
+    FLOAT: float_of,
     "np": np,
     "get_ipython": InertShell,
     "display": InertShell().display,
@@ -60,14 +63,16 @@ class Loader:
         self._execute(self.load.modules[""], vars(main))
 
     def find_spec(self, name: str, *_: Any, **__: Any) -> ModuleSpec | None:
-        known = name in self.load.modules
-        return ModuleSpec(name, self, is_package=True) if known else None  # type: ignore[arg-type]
+        is_package = name in self.load.packages
+        if is_package or name in self.load.modules:
+            return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
+        return None
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        self._execute(self.load.modules[module.__name__], vars(module))
+        self._execute(self.load.modules.get(module.__name__, ()), vars(module))
 
     def _execute(self, statements: Sequence[Statement], namespace: dict[str, Any]) -> None:
         namespace.update(AMBIENT)

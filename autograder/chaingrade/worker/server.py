@@ -20,6 +20,7 @@ from chaingrade.check.key import harness_function
 from chaingrade.worker import wire
 from chaingrade.worker.confinement import STANDARD_LIBRARY, Confinement, import_ahead
 from chaingrade.worker.limits import address_space, handle_timer
+from chaingrade.worker.older_numpy import restore_names
 from chaingrade.worker.rehearsal import rehearse
 from chaingrade.worker.session import Inputs, Session, read_frame
 
@@ -37,6 +38,7 @@ def _prepare_interpreter() -> None:
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     time.sleep = lambda seconds: None  # waiting would only hold up the batch
+    restore_names()
     handle_timer()
     null = os.open(os.devnull, os.O_RDWR)
     for fd in (0, 1, 2):

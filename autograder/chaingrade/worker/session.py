@@ -1,13 +1,15 @@
 """The life of one worker: confine itself, load the student's code, and answer requests."""
 
+import inspect
 import marshal
 import os
 import pickle
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from chaingrade.check.calling import Namespaces
+from chaingrade.check.calling import ArgumentsRefused, Namespaces, fresh
 from chaingrade.worker import wire
 from chaingrade.worker.confinement import Confinement
 from chaingrade.worker.crossing import Handles
@@ -32,6 +34,17 @@ ACTIONS: Mapping[str, Callable[..., Any]] = {
     "get": getattr,
     "set": setattr,
 }
+
+
+def _copy(function: FunctionType) -> FunctionType:
+    copy = FunctionType(function.__code__, function.__globals__, None, function.__defaults__)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
+
+
+def _by_position(function: Any, args: tuple, keywords: dict[str, Any]) -> tuple:
+    given = inspect.signature(function).bind(*args, **keywords).arguments
+    return tuple(given.values())
 
 
 def read_frame(fd: int) -> bytes:
@@ -75,7 +88,7 @@ class Session:
         while requests := read_frame(self.fd):
             for request in pickle.loads(requests):
                 if isinstance(request, wire.StandIn):
-                    self._stand_in(request.name, loader.namespaces)
+                    self._stand_in(request, loader.namespaces)
                 else:
                     self._run(request)
 
@@ -84,15 +97,24 @@ class Session:
         patch = run.patch and (run.patch[0], marshal.loads(run.patch[1]))
         self.send(wire.Ran(self.code.run(run.exercise, harness, run.cases or cases, patch)))
 
-    def _stand_in(self, name: str, namespaces: list[dict[str, Any]]) -> None:
-        original = self.code.find(name)
+    def _stand_in(self, request: wire.StandIn, namespaces: list[dict[str, Any]]) -> None:
+        original = self.code.find(request.name)
         # Swapping the code object also reaches a reference kept in a list or a default argument.
         swappable = type(original) is FunctionType and not original.__closure__
         function = original if swappable else FunctionType(FORWARD, {})
-        function.__code__ = FORWARD
-        function.__kwdefaults__ = {"_to": lambda *call: self._call_back(name, call)}
+        theirs = _copy(original) if swappable else original
+
+        def forward(args: tuple, keywords: dict[str, Any]) -> Any:
+            if request.still_runs:
+                with suppress(Exception):
+                    theirs(*fresh(args, []), **fresh(keywords, []))
+            if keywords and theirs:  # they go by the student's own names for the parameters
+                args, keywords = _by_position(theirs, args, keywords), {}
+            return self._call_back(request.name, (args[: request.arity], keywords))
+
+        function.__code__, function.__kwdefaults__ = FORWARD, {"_to": forward}
         for namespace in namespaces:
-            namespace[name] = function
+            namespace[request.name] = function
 
     def _call_back(self, name: str, call: Any) -> Any:
         # The search for an edit asks the same questions again and again.
@@ -105,7 +127,7 @@ class Session:
             self._write(question)
             self._answers[question], answer = self._await_answer()
         if answer.failed:
-            raise ValueError(f"{name} cannot take these arguments")
+            raise ArgumentsRefused(name=name)
         return answer.value
 
     def _await_answer(self) -> tuple[bytes, wire.Answer]:

@@ -35,6 +35,7 @@ class Load(NamedTuple):
     keep: frozenset[str]  # functions and modules that a later plain value must not replace
     imports: tuple[str, ...]
     exercises: tuple[str, ...]
+    packages: frozenset[str] = frozenset()
 
 
 class Run(NamedTuple):
@@ -47,6 +48,8 @@ class StandIn(NamedTuple):
     """From now on, calls to this function go to the judge."""
 
     name: str
+    arity: int  # the reference's; the student's own function may take more
+    still_runs: bool  # for what it leaves in global variables
 
 
 class Touch(NamedTuple):
