@@ -21,7 +21,6 @@ IMPORTS = (ast.Import, ast.ImportFrom)
 # An annotation such as torch.Tensor must not stop a function from being defined. A dataclass
 # needs its annotations.
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
-FLOAT_CALL = re.compile(r"\bfloat *\(")
 BOUND_IN_BROKEN = re.compile(r"(?:\A\s*|^)(?:(?:def|class)\s+(\w+)|(\w+)\s*=[^=])", re.MULTILINE)
 
 
@@ -129,7 +128,7 @@ class Statement:
     @contextmanager
     def _lenient_float(self) -> Iterator[None]:
         """Rename calls of `float` while compiling. The diagnosis reads the tree as written."""
-        nodes = self._nodes if FLOAT_CALL.search(self.text) else ()
+        nodes = self._nodes if "float(" in self.text else ()
         names = [node.func for node in nodes if isinstance(node, ast.Call)]
         renamed = [name for name in names if isinstance(name, ast.Name) and name.id == "float"]
         for name in renamed:
