@@ -1,6 +1,6 @@
 """Answers written without sight of the grader. Run this file to measure the diagnosis on them:
 
-python tests/corpus.py SET [--misses]
+python tests/corpus.py SET [ASSIGNMENT...] [--misses]
 """
 
 import sys
@@ -84,7 +84,9 @@ def _show_miss(answer, found, facts):
 
 if __name__ == "__main__":
     shown = [_show_miss] if "--misses" in sys.argv else []
-    totals = measure(load(f"{sys.argv[1]}/*.txt"), *shown)
+    folder, *names = (word for word in sys.argv[1:] if word != "--misses")
+    chosen = [answer for name in names or "*" for answer in load(f"{folder}/{name}.txt")]
+    totals = measure(chosen, *shown)
     for fact, count in sorted(totals.items()):
         whole = totals[
             "right answers" if fact in ("right answers", "false fail") else "wrong answers"
