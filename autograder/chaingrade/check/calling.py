@@ -22,7 +22,7 @@ FLOAT = np.dtype(np.float64)
 MAX_TEXT = 300
 # Restoring a point by arithmetic, as in x += h; x -= h, leaves about this much.
 RESIDUE = 1e-12
-EDIT_SECONDS = 0.1
+EDIT_SECONDS = 0.015  # for each case
 
 Timer = Callable[[float], AbstractContextManager[Any]]
 Patch = tuple[str, CodeType]  # a function's name, and other code for it
@@ -195,7 +195,9 @@ class Namespaces(NamedTuple):
         if function is None:
             return [Outcome(crash=Crash("NameError", missing=name))] * len(cases)
         # Most edits crash, and nobody reads how.
-        seconds, report = (EDIT_SECONDS, _name_only) if patch else (self.seconds, describe)
+        seconds, report = (
+            (EDIT_SECONDS * len(cases), _name_only) if patch else (self.seconds, describe)
+        )
         # Swapping the code object reaches every alias of the function.
         target = patch and _plain_function(self.find(patch[0]), patch[1])
         if patch and target:

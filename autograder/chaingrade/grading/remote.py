@@ -15,6 +15,8 @@ from chaingrade.worker.sandbox import Sandbox, WorkerLost
 
 # After this many top-level statements have hung or killed a worker, risky ones are skipped.
 MAX_LOAD_LOSSES = 5
+# Each edit that is tried may call the stand-ins many times, so the search ends after this many.
+MAX_SEARCH_TRIPS = 100
 
 
 class RemoteStudent:
@@ -121,6 +123,8 @@ class RemoteStudent:
     def run(
         self, task: Task, cases: Sequence[Case], patches: Sequence[Patch | None] = (None,)
     ) -> list[list[Outcome]]:
+        if any(patches) and cases is not task.cases and self.stand_ins.trips > MAX_SEARCH_TRIPS:
+            return [[Outcome(crash=Crash("OutOfTime"))] * len(cases)] * len(patches)
         inputs = None if cases is task.cases else [case.args for case in cases]
         sent = [patch and (patch[0], marshal.dumps(patch[1])) for patch in patches]
         return self._exchange([(wire.Run(task.name, inputs, patch), len(cases)) for patch in sent])

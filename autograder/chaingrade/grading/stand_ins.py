@@ -26,6 +26,7 @@ class StandIns:
         self.names: list[str] = []
         self.returning: set[str] = set()  # wrong functions that at least come back
         self.called: set[str] = set()
+        self.trips = 0  # to the worker and back
         self._proxies: dict[int, Proxy] = {}
         self._depth = self._budget = 0
 
@@ -56,7 +57,10 @@ class StandIns:
         return reply
 
     def _answer(self, callback: wire.Callback) -> bytes:
+        if not self._depth:
+            self._proxies.clear()  # the student's code has run since their attributes were read
         self._depth += 1
+        self.trips += 1
         try:
             args, keywords = unpack(callback.args, self._proxy)
             with np.errstate(all="ignore"):
@@ -73,6 +77,7 @@ class StandIns:
         return self._proxies.setdefault(handle, Proxy(handle, self._touch))
 
     def _touch(self, handle: int, action: str, args: Any) -> Any:
+        self.trips += 1
         self._sandbox.send_pickled(dumps_with_handles(wire.Touch(handle, action, args)))
         reply = self._settle(self._sandbox.receive())
         if not isinstance(reply, wire.Touched):

@@ -64,6 +64,7 @@ class Judgement:
         return any(name in bound or name in self.key.tasks for name in names)
 
     def _explain(self, task: Task, verdict: Verdict, trials: Sequence[Trial]) -> Verdict:
+        self.student.stand_ins.trips = 0
         try:
             if self._fits_public_cases_only(task, trials):
                 return verdict._replace(finding=Finding("hard_coded", [say("kind.hard_coded")]))

@@ -60,7 +60,9 @@ def find_candidates(files: Sequence[File], hand_out: HandOut) -> Candidates:
             raise cause
     # A helper that a candidate imports is part of that candidate.
     imported = {m.file.name for program in programs for name, m in program.modules.items() if name}
-    programs = [program for program in programs if program.main.file.name not in imported] or programs
+    programs = [
+        program for program in programs if program.main.file.name not in imported
+    ] or programs
     programs.sort(key=lambda program: (-len(program.work), not program.main.stubs))
     working = [program for program in programs if program.work] or programs[:1]
     names = [p.main.file.name for p in programs if p in working or p.main.stubs]

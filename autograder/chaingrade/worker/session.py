@@ -31,6 +31,7 @@ def _forward(*args: Any, _to: Any = None, **keywords: Any) -> Any:
 FORWARD = _forward.__code__.replace(co_filename="<stand-in>")
 ACTIONS: Mapping[str, Callable[..., Any]] = {
     "call": lambda target, *args: target(*args),
+    "vars": lambda target: getattr(target, "__dict__", {}),
     "get": getattr,
     "set": setattr,
 }

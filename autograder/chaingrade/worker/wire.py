@@ -56,7 +56,7 @@ class Touch(NamedTuple):
     """During a callback, the judge uses an object that stayed in the worker."""
 
     handle: int
-    action: str  # "call", "get" or "set"
+    action: str  # "call", "vars", "get" or "set"
     args: Any
 
 
