@@ -3,7 +3,6 @@
 import difflib
 import hashlib
 import re
-import sys
 import tomllib
 import traceback
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ import numpy as np
 import chaingrade.check
 from chaingrade.assignment.declare import Exercise, Mistake, is_points
 from chaingrade.assignment.percent import Cell, read_cells
+from chaingrade.check.calling import LIBRARIES
 from chaingrade.check.catalog import load_texts, parse_entries
 from chaingrade.errors import AuthorError, UserError
 
@@ -154,7 +154,7 @@ def load_assignment(name_or_path: str | Path) -> Assignment:
 def check_name(folder: Path) -> None:
     """The hand-out's script takes the folder's name, and must not hide a module that it needs."""
     name = folder.name
-    if not name.isidentifier() or iskeyword(name) or name in (*sys.stdlib_module_names, "numpy"):
+    if not name.isidentifier() or iskeyword(name) or name in LIBRARIES:
         raise AuthorError(f"{folder}: name the folder like a new Python module, such as my_layers")
 
 

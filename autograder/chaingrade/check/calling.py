@@ -1,6 +1,7 @@
 """Calls a function on fresh copies of its inputs, and reports what happened as plain data."""
 
 import os
+import sys
 import traceback
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -12,6 +13,7 @@ import numpy as np
 
 from .formula import Formula, Frame
 
+LIBRARIES = frozenset({*sys.stdlib_module_names, "numpy"})  # all that an answer may import
 HARNESS_FILE = "<harness>"
 LIBRARY_FILES = (
     *(os.path.dirname(path) + os.sep for path in (os.__file__, np.__file__, __file__)),

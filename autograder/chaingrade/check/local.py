@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from .calling import LIBRARY_FILES, Crash, Namespaces, Outcome, OutOfTime, Patch
+from .calling import LIBRARIES, LIBRARY_FILES, Crash, Namespaces, Outcome, OutOfTime, Patch
 from .definition import Definition, Reach, function_in
 from .key import Case, Task, harness_function
 from .verdict import Location
@@ -183,7 +183,7 @@ def _package(value: Any) -> str:
 
 
 def _third_party(package: str) -> bool:
-    if package in ("", "numpy", "__main__") or package in sys.stdlib_module_names:
+    if package in ("", "__main__") or package in LIBRARIES:
         return False
     spec = PathFinder.find_spec(package)
     return spec is not None and "-packages" in (spec.origin or "-packages")

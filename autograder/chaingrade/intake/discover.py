@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from chaingrade.check.catalog import load_texts
 from chaingrade.errors import Unreadable, UserError
 from chaingrade.intake.downloads import read_download
 from chaingrade.intake.draft import Draft, Notify, some
@@ -59,7 +58,7 @@ def find_submissions(
                 continue
             found = finder.in_path(entry, single=single, one_of_many=len(given) > 1)
         except Unreadable as error:
-            raise UserError(error.message.render(load_texts(Path(__file__).parent, "en"))) from None
+            raise UserError(error.text("en")) from None
         drafts += _from(entry.name, found)
     for parent, files in loose.items():
         drafts += _from(disk_name(parent.name), finder.among_files(parent, files))

@@ -1,15 +1,15 @@
 """Which loose scripts are not students: helper modules, and the hand-out's own support files."""
 
 import re
-import sys
 from collections.abc import Collection, Iterable
 
+from chaingrade.check.calling import LIBRARIES
 from chaingrade.errors import Unreadable
 from chaingrade.intake.tree import CODE, Entry
 from chaingrade.intake.unpack import KIT_SUFFIX, MAX_FILE_BYTES
 
 # A file called math.py must not stand in for the library in everyone's work.
-LIBRARIES = {*sys.stdlib_module_names, "numpy", "matplotlib"}
+RESERVED = LIBRARIES | {"matplotlib"}
 DEFINITION = re.compile(rb"^(?:\xef\xbb\xbf)?(?:(?:def|class|import|from) |\w[\w, ]*[:=])", re.M)
 # In a notebook's JSON, a line starts after a quote or an escaped line break.
 IMPORT = re.compile(r'(?:^|[";:\ufeff]|\\[nt])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))')
@@ -34,7 +34,7 @@ class Helpers:
             importable = entry.stem.isidentifier() and (
                 entry.name.endswith(".py") or _is_package(entry)
             )
-            if importable and entry.stem not in LIBRARIES and not self.is_support(entry):
+            if importable and entry.stem not in RESERVED and not self.is_support(entry):
                 source = _source(entry)
                 if not self._answers(source) and DEFINITION.search(source):
                     found[entry.stem] = entry

@@ -1,11 +1,11 @@
 """One candidate file with the helper modules that it imports, cut down to what the answers need."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.util import resolve_name
 from pathlib import PurePosixPath
 
+from chaingrade.check.calling import LIBRARIES
 from chaingrade.check.definition import Definition
 from chaingrade.errors import Unreadable
 from chaingrade.intake.module import HandOut, Module
@@ -13,7 +13,6 @@ from chaingrade.intake.slicing import Slice
 from chaingrade.intake.statements import Statement
 from chaingrade.intake.submission import File
 
-LIBRARIES = {*sys.stdlib_module_names, "numpy"}
 # NumPy imports these on first use, which a confined worker may be unable to do.
 NUMPY_PARTS = {"random", "fft", "polynomial", "testing", "ma", "char", "strings", "typing"}
 # Importing one of these runs a program.

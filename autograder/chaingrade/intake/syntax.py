@@ -2,10 +2,10 @@
 
 import ast
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from chaingrade.check.calling import LIBRARIES
 from chaingrade.intake.recovery import around_error, top_level_parts
 
 # Magics whose body is ordinary Python. No other magic, and no shell line, ever runs.
@@ -146,5 +146,5 @@ def _unwrap(node: ast.stmt, lines: Sequence[str], exported: bool) -> Iterator[Pi
 def _imports_a_library(node: ast.stmt) -> bool:
     match node:
         case ast.Import([ast.alias(module)]) | ast.ImportFrom(str(module), level=0):
-            return module.partition(".")[0] in (*sys.stdlib_module_names, "numpy")
+            return module.partition(".")[0] in LIBRARIES
     return False
