@@ -91,6 +91,14 @@ ONE_MISTAKE = {
         "class Layer:\n    def total(self, d):\n        return -d.sum(0)[None]\nL = Layer()",
         layers("h.T @ d, L.total(d)", "h.T @ d, L.total(d)"),
     ),
+    "a helper with * for -": (
+        "def total(d):\n    return (d + 2).sum(0)[None] * (2 * len(d))",
+        layers("h.T @ d, total(d)", "h.T @ d, total(d)"),
+    ),
+    "a helper that lacks a factor 1 - x": (
+        "def total(d, share):\n    return d.sum(0)[None]",
+        layers("h.T @ d, total(d / 0.7, 0.3)", "h.T @ d, total(d / 0.7, 0.3)"),
+    ),
     "a later exercise": ("", layers("input_layer_gradients(h, d)", "h.T @ d, d")),
     "a decorator's own mistake": (
         "def halved(f):\n    def inner(h, d):\n        return f(h, d / 2)\n    return inner",

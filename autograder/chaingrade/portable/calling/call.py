@@ -34,7 +34,7 @@ def call(
     around: Around | None = None,
 ) -> Outcome:
     overused: list[Frame] = []
-    copies = [fresh(arg, overused) for arg in args]
+    copies = fresh(list(args), overused)
     try:
         called = partial(harness, function) if harness else function
         value = plain(around(partial(called, *copies), copies) if around else called(*copies))

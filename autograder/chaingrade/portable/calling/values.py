@@ -29,14 +29,13 @@ def map_leaves(function: Callable[..., Any], tree: Any, *others: Any) -> Any:
 
 def fresh(value: Any, overused: list[Frame]) -> Any:
     """A copy of an input that the callee may spoil, with formulas made callable."""
-    kind = type(value)  # every call comes through here, and map_leaves is much slower
-    if kind is np.ndarray:
-        return value.copy()
-    if kind is list or kind is tuple:
-        return kind([fresh(item, overused) for item in value])
-    if isinstance(value, dict):
-        return {name: fresh(item, overused) for name, item in value.items()}
-    return value.function(overused) if kind is Formula else value
+
+    def copy(leaf: Any) -> Any:
+        if type(leaf) is np.ndarray:
+            return leaf.copy()
+        return leaf.function(overused) if type(leaf) is Formula else leaf
+
+    return map_leaves(copy, value)
 
 
 def changed(before: Any, after: Any) -> bool:
