@@ -64,10 +64,12 @@ def local_rule(w: np.ndarray, calls: int) -> object:
 
 
 def fill(
-    inputs: list, calls: int, stale: bool, leaves: float | None, rng: np.random.Generator
+    inputs: list, calls: int, stale: bool, leaves: float | None, cut: bool, rng: np.random.Generator
 ) -> dict:
-    """Values, rules and earlier gradients for a graph. `leaves` is one value for every leaf."""
+    """Values, rules and earlier gradients for a graph. `leaves` is one value for every leaf, and
+    `cut` gives the output a slope of 0 towards its first input."""
     weights = [rng.uniform(0.3, 0.6, len(s)) * rng.choice([-1, 1], len(s)) for s in inputs]
+    weights[-1][:1] *= not cut
     offsets = rng.standard_normal(len(inputs)) if leaves is None else np.full(len(inputs), leaves)
     return {
         "weights": weights,
@@ -79,7 +81,7 @@ def fill(
 
 
 def ordinary(rng: np.random.Generator) -> dict:
-    return {"inputs": grown(TREE, rng), "calls": 1, "stale": False, "leaves": None}
+    return {"inputs": grown(TREE, rng), "calls": 1, "stale": False, "leaves": None, "cut": False}
 
 
 def program(name: str, about: str, text: str, **options: object) -> Family:
@@ -220,6 +222,7 @@ EXERCISES = [
         families=[
             *GRAPHS,
             exactly("stale", "nodes whose grad is not 0 at the start", DIAMOND, {"stale": True}),
+            exactly("cut", "a grad that has to become 0", DIAMOND, {"stale": True, "cut": True}),
         ],
         call="run_sweep",
         returns={"grad": "nodes"},

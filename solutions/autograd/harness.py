@@ -78,6 +78,7 @@ def run_sweep(
     for _ in range(calls):
         function(nodes[-1])
     values[:] = [node.value for node in nodes]
+    inputs[:] = [[number_of(source, nodes) for source in node.inputs] for node in nodes]
     return [node.grad for node in nodes]
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from chaingrade.assignment import Exercise, Family, formula
 
 # Every entry costs two calls, so the arrays stay small.
+SIGNS = np.array([1.0, -1.0])
 SMALL = {"R": [2, 3], "C": [4, 5]}
 # The first term ties the entries together, so a point that is not restored changes later slopes.
 COUPLED = "lambda x: np.sin(np.sum(w * x)) + np.sum(w * np.exp(x / 2))"
@@ -68,6 +69,8 @@ def suspect(x: np.ndarray, bug: str, scale: float, rng: np.random.Generator) -> 
         "entry_low": true - bump * spot,
         "transposed": true.T.copy(),
         "extra_axis": true[None],
+        "last_axis": true[..., None],
+        "flattened": true.ravel(),
         "nan": np.where(spot, np.nan, true),
     }
     return {"f": formula("lambda x: 2 * np.sum(w * np.exp(x / 2))", w=w), "grad": claims[bug]}
@@ -144,6 +147,12 @@ EXERCISES = [
             Family("a_zero", about="an a that is all zero", draw=lambda a: {"a": 0 * a}, cases=1),
             Family("b_zero", about="a b that is all zero", draw=lambda b: {"b": 0 * b}, cases=1),
             Family(
+                "balanced",
+                about="arrays whose entries add up to 0",
+                draw=lambda a, b: {"a": a[0, 0] * SIGNS, "b": b[0, 0] * SIGNS},
+                cases=1,
+            ),
+            Family(
                 "both_zero",
                 about="two arrays that are all zero",
                 draw=lambda a: {"a": np.zeros(a.shape), "b": np.zeros(a.shape)},
@@ -180,10 +189,13 @@ EXERCISES = [
             planted("none", "a right gradient that is huge", scale=1e8, name="huge"),
             planted("doubled", "a tiny gradient that is twice what it should be", scale=1e-8),
             planted("slightly_off", "a gradient that is 0.1% off"),
+            planted("slightly_off", "a tiny gradient that is 0.1% off", 1e-7, "tiny_and_off"),
             planted("entry_high", "a gradient with one entry too high", general=True),
             planted("entry_low", "a gradient with one entry too low", general=True),
             planted("transposed", "a transposed square gradient", sizes={"R": 4}, general=True),
             planted("extra_axis", "right values with an extra axis"),
+            planted("last_axis", "right values with an extra axis at the end"),
+            planted("flattened", "right values along a single axis"),
             planted("nan", "a gradient that holds a NaN"),
         ],
         returns=["verdict"],

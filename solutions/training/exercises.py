@@ -133,9 +133,11 @@ EXERCISES = [
         shapes={"W": "D M", "b": "M", "x": "N D", "dout": "N M"},
         derive=earlier_batch,
         run="""
-            layer = Affine(W, b)
+            layer = Affine(2 * W, 2 * b)
             layer.forward(earlier_x)
             layer.backward(earlier_dout)
+            for param in layer.params():  # as an optimiser would
+                param /= 2
             out = layer.forward(x)
             Affine(-W, -b).forward(earlier_x)  # another layer
             dx = layer.backward(dout)

@@ -183,6 +183,12 @@ EXERCISES = [
             *HEAD_FAMILIES,
             offset_scores("future_ahead", "large scores in the future", [1000, 1001, 3000, 3001]),
             offset_scores("far_below", "scores near -4000", [-4000, -4001, -3999]),
+            Family(
+                "zero_scores",
+                about="scores that are exactly 0",
+                draw=lambda Q: {"Q": 0 * Q},
+                cases=1,
+            ),
         ],
     ),
     Exercise(
