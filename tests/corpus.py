@@ -8,6 +8,7 @@ SET is a folder of tests/answers, or . for all. Each further secret grades every
 import argparse
 from collections import Counter
 from itertools import groupby, product
+from pathlib import Path
 from typing import NamedTuple
 
 from helpers import ROOT, assignment, exercise, grade, lost, solved
@@ -23,6 +24,12 @@ class Answer(NamedTuple):
     exercise: str
     kinds: list[str]  # every fair name for its mistake; empty for a right answer
     code: str
+    folder: Path = ANSWERS
+
+    @property
+    def is_sealed(self):
+        """The diagnosis is measured on these, so nothing is fitted to them."""
+        return ANSWERS / "sealed" in self.folder.parents
 
     def submission(self):
         """The answer, after the other exercises' solutions and the lesson's given code."""
@@ -34,16 +41,14 @@ class Answer(NamedTuple):
         return [n for n, line in enumerate(self.submission().split("\n"), 1) if "# <-" in line]
 
 
-def load(pattern="**/*.txt", tuning=False):
-    """The diagnosis is measured on the sealed set, so nothing is tuned on it."""
+def load(pattern="**/*.txt", root=ANSWERS):
     answers = []
-    for path in sorted(ANSWERS.glob(pattern)):
-        if tuning and ANSWERS / "sealed" in path.parents:
-            continue
+    for path in sorted(root.glob(pattern)):
         for entry in path.read_text(encoding="utf-8").split("\n@@ ")[1:]:
             header, _, code = entry.partition("\n")
             name, _, *kinds = header.split()
-            answers.append(Answer(path.stem, name, kinds[0].split(",") if kinds else [], code))
+            kinds = kinds[0].split(",") if kinds else []
+            answers.append(Answer(path.stem, name, kinds, code, path.parent))
     return answers
 
 

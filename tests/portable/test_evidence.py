@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import Counter
+from functools import partial
 from types import SimpleNamespace
 
 import corpus
@@ -40,6 +41,7 @@ class Evidence(SimpleNamespace):
     @property
     def output(self):
         said = [m.params["output"] for m in self.finding.messages if "output" in m.params]
+        said = [name.partition("[")[0] for name in said]
         if said and said[0] in self.task.outputs:
             return self.task.outputs.index(said[0])
         telling = [t for t in self.trials if t.got is not None and not t.right] or self.trials
@@ -78,7 +80,9 @@ class Evidence(SimpleNamespace):
 
     def holds(self, name, trials):
         at = self.task.outputs.index(name)
-        return all(near(t.got[self.output], t.case.expected[at]) for t in trials[:3])
+        return all(
+            near(numbers(t.got[self.output]), numbers(t.case.expected[at])) for t in trials[:3]
+        )
 
     def mending_lines(self, *quotes):
         """Each quoted line has an edit after which the output is right on every case."""
@@ -108,7 +112,7 @@ class Evidence(SimpleNamespace):
 
 def numbers(value):
     if isinstance(value, (list, dict)):
-        items = value.values() if isinstance(value, dict) else value
+        items = map(value.get, sorted(value)) if isinstance(value, dict) else value
         return np.concatenate([[], *map(numbers, items)])
     return np.ravel(value if isinstance(value, (np.ndarray, int, float)) else [])
 
@@ -223,7 +227,28 @@ def test_every_sentence_is_a_checked_claim_or_advice():
 
 
 @pytest.mark.parametrize("name", sorted({answer.assignment for answer in corpus.load()}))
-def test_each_sentence_has_its_evidence_and_most_mistakes_are_found(graders, name, monkeypatch):
+def test_each_sentence_has_its_evidence_and_most_mistakes_are_found(name, shares):
+    found = shares(each for each in corpus.load(f"**/{name}.txt") if not each.is_sealed)
+    assert (
+        found["fair name"] >= 0.85 and found["right line"] >= 0.85 and found["wrong line"] <= 0.05
+    )
+
+
+@pytest.mark.parametrize("sort", ["inline", "helpers", "several"])
+def test_it_holds_on_answers_that_nothing_was_fitted_to(sort, shares):
+    found = shares(corpus.load(f"sealed/*/{sort}/*.txt"))
+    assert (
+        found["fair name"] >= 0.85 and found["right line"] >= 0.85 and found["wrong line"] <= 0.05
+    )
+
+
+@pytest.fixture
+def shares(graders, monkeypatch):
+    """Grades wrong answers, checks each sentence, and tells how often the diagnosis is fair."""
+    return partial(checked_shares, graders, monkeypatch)
+
+
+def checked_shares(graders, monkeypatch, answers):
     explain, locate, found, repairs = Explainer.explain, Locator.locate, [], []
 
     def spy(self, task, verdict, trials):
@@ -246,10 +271,10 @@ def test_each_sentence_has_its_evidence_and_most_mistakes_are_found(graders, nam
     monkeypatch.setattr(Locator, "locate", noting)
     monkeypatch.setattr(Explainer, "explain", spy)
     untrue, counts = [], Counter()
-    for answer in (each for each in corpus.load(f"**/{name}.txt") if each.kinds):
+    for answer in (each for each in answers if each.kinds):
         code = answer.submission()
         found.clear()
-        result = grade(graders(name), code, "measure")
+        result = grade(graders(answer.assignment), code, "measure")
         assert [e.name for e in result.exercises if e.score < e.max_score] == [answer.exercise]
         counts.update(corpus.facts_of(answer, result))
         evidence = next(each for each in found if each.task.name == answer.exercise)
@@ -264,6 +289,4 @@ def test_each_sentence_has_its_evidence_and_most_mistakes_are_found(graders, nam
                     true = key.startswith(ADVICE + ELSEWHERE) or CLAIMS[key](evidence, **params)
             untrue += [] if true else [(key, params, answer.code)]
     assert not untrue
-    wrong = counts["wrong answers"]
-    assert counts["fair name"] >= 0.7 * wrong and counts["right line"] >= 0.6 * wrong
-    assert counts["wrong line"] <= 0.15 * wrong
+    return Counter({fact: count / counts["wrong answers"] for fact, count in counts.items()})

@@ -1,46 +1,74 @@
 """How the evidence for a line is gathered and weighed."""
 
-import re
-from pathlib import Path
-
+import numpy as np
 import pytest
 from helpers import exercise, grade, script
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chaingrade.portable.diagnosis import kind_clues, line_clues
-from chaingrade.portable.diagnosis.weighing import Weighing
-from chaingrade.portable.diagnosis.weights import KIND_WEIGHTS, LINE_WEIGHTS
+from chaingrade.portable.diagnosis import locating
+from chaingrade.portable.diagnosis.weighing import KINDS, LINES, Weighing, crossed, hashed, paired
+
+TEXTS = st.lists(st.text(), max_size=30)
 
 
 def feedback(graders, lesson, name, code):
     return exercise(grade(graders(lesson), script(lesson, **{name: code})), name)
 
 
-@pytest.mark.parametrize(
-    ("clues", "table"), [(line_clues, LINE_WEIGHTS), (kind_clues, KIND_WEIGHTS)]
-)
-def test_the_weights_are_those_of_the_present_clues(clues, table):
-    """If this fails, run tests/fit_weights.py."""
-    source = Path(clues.__file__).read_text(encoding="utf-8")
-    assert all(f'"{name}"' in source for name in table.keys() - {"none of them"})
-    assert {*re.findall(r'yield "([^"]+)"', source)} <= table.keys()
+@pytest.mark.parametrize("table", [LINES, KINDS])
+def test_a_table_has_a_weight_for_every_slot_and_holds_no_text(table):
+    weighing = Weighing(table, "ab", [np.arange(table.size, dtype="u8"), hashed([])])
+    assert all(0 < chance < 1 for chance in weighing.chances.values())
+    with open(table.path, encoding="ascii") as file:
+        assert len("".join(file.read().split())) == table.size
+
+
+def test_a_clue_has_the_same_slot_on_every_system():
+    """Otherwise a student's check would read other weights than grading does."""
+    clues = np.append(crossed(hashed(["any"]), hashed(["첫 줄"])), paired(hashed("ab")))
+    assert Weighing(LINES, "a", [clues]).slots[0].tolist() == [100827, 19671]
 
 
 @settings(derandomize=True, max_examples=50)
-@given(st.floats(-9, 9), st.floats(-9, 9))
-def test_of_two_options_with_the_same_clues_neither_is_chosen(shared, own):
-    weights = {"shared": shared, "own": own}
-    tied = Weighing("abc", [("shared", "ab"), ("own", "c")])
-    assert tied.likeliest(weights, 0.51) in (None, "c")
+@given(TEXTS, TEXTS, st.randoms())
+def test_the_order_of_clues_does_not_matter(settings, clues, random):
+    def chances(texts):
+        both = np.append(crossed(hashed(settings), hashed(texts)), paired(hashed(texts)))
+        return Weighing(LINES, "ab", [both, hashed([])]).chances
+
+    assert chances(clues) == chances(random.sample(clues, len(clues)))
 
 
-def test_an_option_without_a_clue_is_never_chosen():
-    assert Weighing("ab", []).likeliest({}, 0) is None
-    assert Weighing("ab", [("against", "a")]).likeliest({"against": -5}, 0) == "a"
+def test_without_a_clue_or_an_option_nothing_is_chosen():
+    assert Weighing(LINES, "ab", [hashed([])] * 2).likeliest(locating.SURE_OF_LINE) is None
+    assert Weighing(LINES, [], []).likeliest(0) is None
 
 
-def test_two_mistakes_that_hide_each_other_are_mended_together(graders):
+def test_a_sound_helper_is_not_blamed_for_the_call_that_misuses_it(graders):
+    code = """def chord(g, left, right):
+    return (g(right) - g(left)) / (right - left)
+def numerical_derivative(f, x, h=1e-7):
+    return chord(f, x, x + h)"""
+    found = feedback(graders, "chain_rule", "numerical_derivative", code)
+    assert (found.mistake, found.code) == ("one_sided", "return chord(f, x, x + h)")
+
+
+def test_the_line_that_repeats_a_helper_is_blamed_for_its_calls(graders):
+    code = """def slopes(steps, value):
+    found = []
+    for g, dg in steps:
+        found.append(dg(value))
+        value = g(value)
+    return found
+def chain_gradients(steps, x):
+    return [np.prod(slopes(steps, x)[k:]) for k in range(len(steps))]"""
+    found = feedback(graders, "chain_rule", "chain_gradients", code)
+    assert found.mistake == "recomputation" and found.code.startswith("return [np.prod")
+
+
+def test_two_mistakes_that_hide_each_other_are_mended_together(graders, monkeypatch):
+    monkeypatch.setattr(locating, "SURE_OF_KIND", 1.1)  # so that the search goes on to the pairs
     code = """def gradient_descent_step(params, grads, lr):
     rate = lr / len(grads)
     return [param + rate * grad for param, grad in zip(params, grads)]"""
@@ -48,7 +76,8 @@ def test_two_mistakes_that_hide_each_other_are_mended_together(graders):
     assert found.code == "rate = lr / len(grads)" and "Two small changes" in found.message
 
 
-def test_two_lines_that_disagree_are_both_quoted_and_neither_is_blamed(graders):
+def test_two_lines_that_disagree_are_both_quoted_where_neither_is_blamed(graders, monkeypatch):
+    monkeypatch.setattr(locating, "SURE_OF_LINE", 1.1)
     code = """def with_ones(x):
     return np.hstack([np.ones((len(x), 1)), x])
 def stacked(W, b):

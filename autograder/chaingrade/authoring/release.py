@@ -35,7 +35,8 @@ def _template(name: str) -> str:
 def kit_contents(assignment: Assignment, lang: str) -> dict[str, str]:
     """The judge's code, the public key, and the texts that feedback and hints need."""
     portable = PACKAGE / "portable"
-    code = [*sorted(portable.rglob("*.py")), *sorted(portable.rglob(f"{lang}.txt"))]
+    patterns = "*.py", f"{lang}.txt", "weights/*.txt"
+    code = [path for pattern in patterns for path in sorted(portable.rglob(pattern))]
     shown = {cell.id for cell in assignment.cells if cell.role != Role.WORKED}
     lesson = (assignment.lesson_texts().keys() | shown) - {LABELS}
     public = make_key(assignment, PUBLIC)

@@ -1,6 +1,7 @@
 """Names the mistake behind a failed exercise and finds its line. It never changes a score."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 from ..calling.formula import Frame
 from ..calling.outcome import Crash
@@ -57,11 +58,14 @@ def diagnose(
         return runs.setdefault(id(case), Execution(key, task, student, case))
 
     first = Diagnosis(key, task, student, trials, run_on)
-    finding = first.finding()
+    if evident := first.evident():
+        return evident
+    finding = first.traced()
     for output in first.wrong[1:MOST_OUTPUTS] if first.probe.got is not None else ():
         if finding.location and finding.kind:
             break
-        other = Diagnosis(key, task, student, trials, run_on, output).finding()
+        later = Diagnosis(key, task, student, trials, run_on, output)
+        other = later.evident() or later.traced()
         if other.location and other.kind not in VAGUE:
             return other
     return first.illustrated(finding) if with_example else finding
@@ -84,14 +88,14 @@ class Diagnosis:
         faulty = [trial for trial in self.failed if trial.fits[self.output] != Fit.RIGHT]
         self.probe = _probe(faulty or [t for t in trials if not t.outcome.tidy] or trials)
         self.run = run_on(self.probe.case)
-        self._is_open = False  # whether an example could add to the finding
 
     def _locate(self, named: Finding | None) -> Located:
         flow = Flow(self.run, self.probe, self.output)
         locator = Locator(flow, self.trials, is_first=self.output not in self.wrong[1:])
-        return locator.locate(named.kind, bool(named.messages)) if named else locator.locate()
+        return locator.locate(named)
 
-    def finding(self) -> Finding:
+    def evident(self) -> Finding | None:
+        """What needs no example to be understood."""
         if not self.failed:
             return self._untidy()
         crash = self.probe.outcome.crash
@@ -101,21 +105,23 @@ class Diagnosis:
                 kind=evident.kind or (known.kind if known else None),
                 messages=[*evident.messages, *(known.messages if known else ())],
             )
-        named = self._named()
-        if not (named and named.messages) and (found := no_return(self.run, self.probe)):
-            return found
+        explained = self._named and self._named.messages
+        return None if explained else no_return(self.run, self.probe)
+
+    def traced(self) -> Finding:
+        named = self._named
         located = Located(named.location, named.kind) if named and named.location else None
-        self._is_open = not crash
         return self._worded(named, located or self._locate(named))
 
     def illustrated(self, finding: Finding) -> Finding:
         """With an example, where there is no line or the kind says little."""
-        if not self._is_open or (finding.location and finding.kind not in VAGUE):
+        if self.probe.outcome.crash or (finding.location and finding.kind not in VAGUE):
             return finding
         example = example_for(self.task, self.student, self.failed, self.output)
         messages = [*finding.messages, *[say("found.example")] * bool(example)]
         return finding._replace(messages=messages, example=example)
 
+    @cached_property
     def _named(self) -> Finding | None:
         """A name that the outcomes support before any edit is tried."""
         task, trials, output = self.task, self.trials, self.output
@@ -199,22 +205,17 @@ class Diagnosis:
 
     def _untidy(self) -> Finding:
         """The values are right, so an argument was overwritten or a function called too often."""
-        outcome = self.probe.outcome
-        if outcome.mutated:
-            at, own = outcome.mutated[0], self.student.definition(self.task.name)
+        if mutated := self.probe.outcome.mutated:
+            at, own = mutated[0], self.student.definition(self.task.name)
             theirs = own.parameters[at : at + 1] if own and not self.task.call else []
             message = say("found.mutation", name="".join(theirs) or self.task.parameters[at])
-            written = [code.place for code in self.run.events(Event.OVERWROTE)]
             found = Finding(Kind.MUTATION, [message])
-            found = found._replace(location=written[0] if written else self._locate(found).place)
         else:
-            # A helper that makes just the one call is not what repeats it.
-            once = [each for each in self.run.functions[1:] if each.is_one_expression]
-            frames = self.run.own_frames(outcome.overused)[::-1]
-            place = next((at for at in frames if not any(f.holds(*at) for f in once)), None)
-            found = Finding(Kind.RECOMPUTATION, [say("found.recomputation")], place)
+            found = Finding(Kind.RECOMPUTATION, [say("found.recomputation")])
+        written = [code.place for code in self.run.events(Event.OVERWROTE)]
+        place = written[0] if written else self._locate(found).place
         known = known_mistake(self.task, self.trials, ())
-        return known._replace(location=found.location) if known and known.messages else found
+        return (known if known and known.messages else found)._replace(location=place)
 
     def _by_family(self) -> Finding | None:
         """A mistake that shows only in the shape, or only on one kind of input."""

@@ -124,10 +124,42 @@ class Flow:
         return self._places(filter(self._works, self._upstream - self._cleared))
 
     @cached_property
+    def _astray(self) -> set[int]:
+        return set(filter(self._computes, (self._upstream - self._cleared) & self._stray))
+
+    @cached_property
+    def _sources(self) -> set[int]:
+        """The stray steps that were made from no other."""
+        after: set[int] = set()
+        for step in sorted(self._upstream - self._cleared):
+            if any(each in after or each in self._astray for each in self.steps[step].needs):
+                after.add(step)
+        return self._astray - after
+
+    @cached_property
     def strays(self) -> list[Frame]:
         """Of those, the lines whose values the solution does not have."""
-        steps = (self._upstream - self._cleared) & self._stray
-        return self._places(filter(self._computes, steps))
+        return self._places(self._astray)
+
+    @cached_property
+    def sources(self) -> list[Frame]:
+        return self._places(self._sources)
+
+    @cached_property
+    def _standings(self) -> dict[ast.AST, str]:
+        groups = {
+            "unproved": range(len(self.steps)),
+            "cleared": self._cleared,
+            "right": self._right,
+            "stray": self._astray,
+            "source": self._sources,
+        }
+        codes, steps = self.run.codes, self.steps
+        return {codes[steps[at].site].node: name for name, group in groups.items() for at in group}
+
+    def standing(self, node: ast.AST) -> str:
+        """The most that is known of the values which an expression made."""
+        return self._standings.get(node, "")
 
     @cached_property
     def right(self) -> list[Frame]:

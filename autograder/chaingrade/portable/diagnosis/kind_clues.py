@@ -1,84 +1,78 @@
 """Everything that speaks for a kind of mistake, where the outputs do not prove one."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from ..calling.formula import Frame
-from ..calling.trace import Event, Form
+from ..calling.trace import Event
 from ..judge.kinds import Kind
-from .crashes import kind_of, operands
-from .known import overflows
-from .line_clues import LineClues
+from .crashes import kind_of
+from .line_clues import LineClues, edit_phrases
 from .quotient import takes_a_function
 from .relations import is_blank, is_misshapen, is_multiple
 from .repair.gains import Gain
 from .repair.search import Repair
-from .weighing import Clues
+from .weighing import KINDS, Weighing, crossed, hashed
 
 Clue = tuple[str, Sequence[Kind | None]]
-BRANCHING = (ast.For, ast.While, ast.comprehension, ast.If, ast.Lambda)
+EMPHASIS = 3  # what was measured counts so many times, lest a line's many phrases drown it
 
 
 class KindClues:
     def __init__(self, clues: LineClues, place: Frame | None, repairs: Sequence[Repair]) -> None:
-        """`place` is the line that is blamed, and `repairs` has the best first."""
+        """`place` is the likeliest line, and `repairs` has the best first."""
         self.clues, self.run, self.flow = clues, clues.run, clues.flow
         self.place, self.repairs = place, repairs
+        self.here = [each for each in repairs if each.place == place]
 
-    def all(self) -> Clues[Kind]:
-        of_line = self._of_line(self.place) if self.place else ()
-        for name, kinds in (*self._of_run(), *self._of_repairs(), *of_line):
-            yield name, [self._in_context(kind) for kind in kinds if kind]
+    def weigh(self) -> Weighing[Kind]:
+        """Some clues point at a kind, whichever it is. The others say something of each."""
+        pointers = list(self._pointers())
+        phrases = [self.clues.phrases[self.place]] if self.place else []
+        facts = np.concatenate([hashed([*{*self._symptoms()}] * EMPHASIS), *phrases])
 
-    def _in_context(self, kind: Kind) -> Kind:
-        """The kind as this exercise would call it."""
-        task, functions = self.run.task, self.run.functions
-        if kind == Kind.MISSING_FACTOR and not task.gradient_of:
-            return Kind.FORMULA
-        ignores_step = any({*each.optional} & {*each.unread} for each in functions[:1])
-        is_step = takes_a_function(task) and (kind == Kind.HARD_CODED or ignores_step)
-        return Kind.STEP if is_step else kind
+        def clues(kind: Kind) -> np.ndarray:
+            own = hashed([name for name, kinds in pointers if kind in kinds] * EMPHASIS)
+            return np.append(own, crossed(hashed([kind]), facts))
 
-    def _of_run(self) -> Iterator[Clue]:
-        trial, output, run = self.flow.trial, self.flow.output, self.run
-        blank = is_blank(trial, output)  # as many mistakes leave it
-        yield "the outputs, which are zeros" if blank else "the outputs", [self.clues.kind]
-        yield "off by a factor", [Kind.SCALE] * is_multiple(trial, output)
-        if crash := trial.outcome.crash:
-            yield "the exception", [kind_of(crash)]
-        elif is_misshapen(trial, output):
-            yield "a wrong shape", [Kind.SHAPE]
-        lost = run.events(Event.NOT_FINITE) and overflows(trial.outcome.value)
-        yield "a value is lost", [Kind.UNSTABLE] * bool(lost or run.events(Event.TRUNCATED))
-        yield "a container outlives the call", [Kind.GLOBAL_VARIABLE] * bool(self.clues.remembering)
-        yield "a known mistake's values", [kind for kind, _ in self.flow.known[:1]]
+        options = list(filter(self._is_possible, Kind))
+        return Weighing(KINDS, options, map(clues, options))
 
-    def _of_repairs(self) -> Iterator[Clue]:
-        here = [each for each in self.repairs if each.place == self.place]
+    def _is_possible(self, kind: Kind) -> bool:
+        if kind in (Kind.ONE_SIDED, Kind.STEP):
+            return takes_a_function(self.run.task)
+        if kind == Kind.NO_RETURN:
+            functions = (each for each in self.run.functions if each.name != "__init__")
+            return not all(isinstance(each.body[-1], ast.Return) for each in functions)
+        return kind != Kind.NUMERICAL  # it is an accusation, and needs proof
+
+    def _pointers(self) -> Iterator[Clue]:
+        trial, here, known = self.flow.trial, self.here, self.flow.known
+        blank = is_blank(trial, self.flow.output)  # as many mistakes leave it
         best = [each.kind for each in self.repairs[:1] if each.gain > Gain.ONE_CASE]
+        yield f"the outputs, which are zeros: {blank}", [self.clues.kind]
+        yield "the exception", [kind_of(trial.outcome.crash)] if trial.outcome.crash else []
+        yield "a known mistake's values", [kind for kind, _ in known[:1]]
+        yield "a known mistake's values on the line", [k for k, at in known if at == self.place]
         yield "an edit", [each.kind for each in self.repairs]
         yield "the best edit, which mends", best
         yield "the line's best edit", [each.kind for each in here[:1]]
-        yield (
-            "the line's best edit, which is vague",
-            [Kind.FORMULA] * ([each.kind for each in here[:1]] == [Kind.FORMULA]),
-        )
-        yield (
-            "as good an edit of the line",
-            [each.kind for each in here if each.gain == here[0].gain],
-        )
+        yield "as good an edit of the line", [e.kind for e in here if e.gain == here[0].gain]
 
-    def _of_line(self, place: Frame) -> Iterator[Clue]:
-        run, flow, nodes = self.run, self.flow, self.clues.lines.nodes[place]
-        # Only with no index or state to blame does a stray value show that its formula is wrong.
-        straight = not any(isinstance(n, BRANCHING) for each in run.functions for n in each.nodes)
-        indices = [i for n in nodes if isinstance(n, ast.Subscript) for i in operands(n)[1:]]
-        worked_out = any(type(i) is ast.BinOp or run.form(i) == Form.ARRAY for i in indices)
-        counts = any(type(n) is ast.BinOp and run.form(n) in (Form.WHOLE, Form.LIST) for n in nodes)
-        yield (
-            "a known mistake's values on the line",
-            [kind for kind, at in flow.known if at == place],
-        )
-        yield "a stray value in straight code", [Kind.FORMULA] * (straight and place in flow.strays)
-        yield "an index is worked out", [Kind.INDEXING] * (worked_out or counts)
-        yield "a lost update", [Kind.ACCUMULATION] * (place in self.clues.lost_updates)
+    def _symptoms(self) -> Iterator[str]:
+        trial, output, run = self.flow.trial, self.flow.output, self.run
+        yield from (*self.clues.settings, *self.clues.own_settings)
+        yield f"family {trial.case.family}"
+        yield f"misshapen {is_misshapen(trial, output)}, multiple {is_multiple(trial, output)}"
+        yield f"a gradient {bool(run.task.gradient_of)}, remembers {bool(self.clues.remembering)}"
+        yield f"an argument goes unread {any(each.unread for each in run.functions[:1])}"
+        yield from (event for event in Event if run.events(event))
+        if crash := trial.outcome.crash:
+            yield from re.findall("[a-z]{3,}", f"{crash.error} {crash.text}".lower())
+        for each in self.repairs:
+            yield f"edit of {each.kind}, which mends: {each.gain > Gain.CLOSER}"
+        for each in self.here[:1]:
+            yield from edit_phrases(each)

@@ -152,7 +152,7 @@ class Relations:
                 yield Kind.SIGN, say("relation.negated")
             kind = Kind.SIGN if ratios[0][0] < 0 else Kind.SCALE
             yield kind, say("relation.constant_multiple")
-        names = list(ratios[0][1].sizes)
+        names = [n for n in ratios[0][1].sizes if all(case.sizes.get(n) for _, case in ratios)]
         for group in (g for count in (1, 2, 3) for g in combinations(names, count)):
             for power, key in ((1, "relation.grows"), (-1, "relation.shrinks")):
                 rest = [r / prod(c.sizes[name] for name in group) ** power for r, c in ratios]

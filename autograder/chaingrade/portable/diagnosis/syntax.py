@@ -1,7 +1,9 @@
 """Small questions about a piece of code."""
 
 import ast
+import re
 from collections.abc import Collection
+from functools import lru_cache
 
 MODULES = ("np", "numpy", "math")
 CHANGING_METHODS = ("add", "append", "extend", "insert", "pop", "setdefault", "update")
@@ -14,6 +16,12 @@ MOVING_CALLS = {
     *"squeeze stack tuple zeros zeros_like zip enumerate".split(),
     *REARRANGING_CALLS,
 }
+
+
+@lru_cache(maxsize=4096)
+def stem(name: str) -> str:
+    """`Z1` and `z` are meant to hold the same sort of thing."""
+    return re.sub(r"[\d_]", "", name.lower()) or name
 
 
 def root_name(node: ast.AST) -> str | None:

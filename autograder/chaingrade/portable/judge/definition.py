@@ -56,10 +56,6 @@ class Definition:
     def attempted(self) -> bool:
         return not all(map(is_placeholder, self.body))
 
-    @property
-    def is_one_expression(self) -> bool:
-        return isinstance(self.body[0], ast.Return)
-
     @cached_property
     def nodes(self) -> list[ast.AST]:
         return [node for statement in self.body for node in ast.walk(statement)]

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import combinations, permutations
 
 from ...calling.trace import Form
@@ -131,6 +132,13 @@ class CallEdits:
                 tier = CHANGE if kind == Kind.FORMULA else FIRST
                 yield Edit(kind, tier, each.lineno, start, end, "")
 
+    @cached_property
+    def _modes(self) -> list[str]:
+        """The words that something is compared with, as in `reduction == "sum"`."""
+        tests = (code.node for code in self.run.everything() if isinstance(code.node, ast.Compare))
+        words = (getattr(node, "value", None) for test in tests for node in ast.walk(test))
+        return [repr(word) for word in words if isinstance(word, str)]
+
     def _forgotten(self, node: ast.Call, opened: str) -> Iterator[Edit]:
         """An argument that should have been passed on, or added under a root."""
         name, given = called(node), self.variables.given
@@ -157,6 +165,6 @@ class CallEdits:
                         yield self.edit(each, f"{owner}.{field}", Kind.WRONG_INPUT)
         for option in optional:  # its default does not suit this call
             is_axis = option.startswith("ax")
-            for value in ("0", "1", "-1") if is_axis else ("False", "True", "None"):
+            for value in ("0", "1", "-1") if is_axis else ("False", "True", "None", *self._modes):
                 kind = Kind.REDUCTION if is_axis else Kind.FORMULA
                 yield self.edit(node, f"{opened}{option}={value})", kind)._replace(rule=OPTION)

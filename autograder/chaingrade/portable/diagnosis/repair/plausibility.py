@@ -8,7 +8,7 @@ from itertools import combinations
 
 from ...judge.kinds import Kind
 from ..execution import Execution
-from ..syntax import called, target_names
+from ..syntax import called, stem, target_names
 from .function_text import ADDITION, FIRST, LAST_CHANGE, Edit, FunctionText
 
 SYNONYMS = (
@@ -20,9 +20,7 @@ SYNONYMS = (
 
 
 def _stem(name: str) -> str:
-    """`Z1` and `z` are meant to hold the same sort of thing."""
-    stem = re.sub(r"[\d_]", "", name.lower())
-    return next((names[0] for names in SYNONYMS if stem in names), stem)
+    return next((names[0] for names in SYNONYMS if stem(name) in names), stem(name))
 
 
 def _name(node: ast.AST) -> str:
@@ -67,7 +65,9 @@ class Plausibility:
         }
         self._meant = [span(node.targets[0]) for node in assignments if self._names_sizes(node)]
         handed = [*self._arguments(), *(pair for node in assignments for pair in _stores(node))]
-        self._meant += [span(value) for value, stem in handed if _stem(_name(value)) == stem != ""]
+        self._meant += [
+            span(value) for value, meant in handed if _stem(_name(value)) == meant != ""
+        ]
         self._outputs = tuple(map(_stem, run.task.outputs))
         returned = (node.value for node in nodes if isinstance(node, ast.Return) and node.value)
         self._meant += [span(each) for each in returned if _stems(_items(each)) == self._outputs]

@@ -40,7 +40,10 @@ class Leads(NamedTuple):
     kind: Kind | None
     misshapen: bool
     is_multiple: bool  # the output is off by a factor alone
-    doubt: Callable[[Frame], float]  # 0 for the likeliest lines, up to CLEARED
+    doubts: Mapping[Frame, float]  # 0 for the likeliest line, up to CLEARED
+
+    def doubt(self, place: Frame) -> float:
+        return self.doubts.get(place, CLEARED)
 
 
 @cache

@@ -16,12 +16,12 @@ from .function_text import ADDITION, CHANGE, FIRST, LAST_CHANGE
 from .gains import Gain, Gains
 from .ranking import Leads, akin_to
 
-ROUNDS = 180, 500, 250  # how many edits are tried in each
+ROUNDS = 100, 400, 200  # how many edits are tried in each
 MOST_EFFORT = 800_000  # expressions evaluated in a round: long loops get fewer tries
 FIRST_BATCH, LARGEST_BATCH = 3, 24
 MOST_SLOW_EDITS = 4  # edits that loop for ever are cut short, but each costs its whole allowance
 MOST_FULL_RUNS = 20
-EDITS_AFTER = {Gain.SOME_CASES: 100, Gain.OUTPUT: 40}
+EDITS_AFTER = {Gain.SOME_CASES: 60, Gain.OUTPUT: 30}
 
 
 class Attempt(NamedTuple):
