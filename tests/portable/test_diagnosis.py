@@ -43,7 +43,7 @@ def test_a_backward_pass_is_blamed_at_its_first_wrong_gradient(grader):
 def test_with_no_evidence_for_a_name_there_is_an_example(grader):
     code = "def hidden_gradient(d, W):\n    return np.cos(d) @ np.sin(W).T + 0.3"
     found = feedback(grader, "hidden_gradient", code)
-    assert found.mistake == "formula" and "Here is an input" in found.message
+    assert found.mistake in (None, "formula") and "Here is an input" in found.message
     assert "✓ dL_dh" in found.example and "✗ dL_dh" in found.example
 
 

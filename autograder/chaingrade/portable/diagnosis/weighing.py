@@ -1,7 +1,8 @@
 """Chooses among options by the clues that point at each.
 
 A clue is any text, and counts differently in each setting, such as the exercise. There are too many
-pairs to list, so each is hashed to a slot in a table of weights. `tests/tuning/fit.py` fills it.
+pairs to list, so each is hashed to a slot in a table of weights. `tests/tuning/fit.py` fills it,
+and must be run again when a clue is added or reworded.
 """
 
 import os
