@@ -5,8 +5,8 @@ import numpy as np
 from chaingrade.assignment import Exercise, Family, formula
 
 # Every entry costs two calls, so the arrays stay small.
-SIGNS = np.array([1.0, -1.0])
 SMALL = {"R": [2, 3], "C": [4, 5]}
+SIGNS = np.array([1.0, -1.0])
 # The first term ties the entries together, so a point that is not restored changes later slopes.
 COUPLED = "lambda x: np.sin(np.sum(w * x)) + np.sum(w * np.exp(x / 2))"
 

@@ -32,7 +32,7 @@ SLIPS = [
     (
         "layers.softmax",
         "e = np.exp(z - z.max(1, keepdims=True))\nreturn e / e.sum(axis=1)",
-        None,  # a reduction, or a shape
+        "shape",
         "keepdims",
     ),
 ]

@@ -41,11 +41,11 @@ class LineClues:
 
     def weigh(self, repairs: Sequence[Repair] | None) -> Weighing[Frame]:
         """`repairs` has the best first, and is None until edits have been tried."""
+        best = {each.place: each for each in reversed(repairs or ())}
         measured: dict[Frame, set[str]] = defaultdict(set)
-        for name, places in (*self._without_edits, *self._of_repairs(repairs or ())):
+        for name, places in (*self._without_edits, *self._of_repairs(repairs or (), best)):
             for place in places:
                 measured[place].add(name)
-        best = {each.place: each for each in reversed(repairs or ())}
 
         def clues(place: Frame) -> np.ndarray:
             repair = best.get(place)
@@ -67,8 +67,7 @@ class LineClues:
             yield f"calls {name}", self.lines.calling(place)
             yield f"encloses {name}", self.lines.around(place)
 
-    def _of_repairs(self, repairs: Sequence[Repair]) -> Iterator[Clue]:
-        best = {each.place: each for each in reversed(repairs)}
+    def _of_repairs(self, repairs: Sequence[Repair], best: dict[Frame, Repair]) -> Iterator[Clue]:
         mending = [each.place for each in repairs if each.gain > Gain.CLOSER]
         yield from self._near("the best edit", [each.place for each in repairs])
         yield "first stray, and no edit mends", self.flow.strays[:1] * (not mending)
