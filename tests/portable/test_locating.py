@@ -17,7 +17,7 @@ def feedback(graders, lesson, name, code):
 
 
 @pytest.mark.parametrize("table", [LINES, KINDS])
-def test_a_table_has_a_weight_for_every_slot_and_holds_no_text(table):
+def test_a_table_has_a_weight_for_every_slot(table):
     weighing = Weighing(table, "ab", [np.arange(table.size, dtype="u8"), hashed([])])
     assert all(0 < chance < 1 for chance in weighing.chances.values())
     with open(table.path, encoding="ascii") as file:
@@ -65,6 +65,19 @@ def chain_gradients(steps, x):
     return [np.prod(slopes(steps, x)[k:]) for k in range(len(steps))]"""
     found = feedback(graders, "chain_rule", "chain_gradients", code)
     assert found.mistake == "recomputation" and found.code.startswith("return [np.prod")
+
+
+def test_an_argument_that_is_put_back_is_not_blamed_for_a_call_too_many(graders):
+    code = """def directional_check(f, x, grad, v, h=1e-5):
+    x += h * v
+    above = f(x)
+    x -= 2 * h * v
+    below = f(x)
+    x += h * v
+    print(f(x))
+    return (above - below) / (2 * h), np.sum(grad * v)"""
+    found = feedback(graders, "gradient_check", "directional_check", code)
+    assert found.mistake == "recomputation" and found.code != "x += h * v"
 
 
 def test_two_mistakes_that_hide_each_other_are_mended_together(graders, monkeypatch):

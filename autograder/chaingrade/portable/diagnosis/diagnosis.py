@@ -213,7 +213,7 @@ class Diagnosis:
         else:
             found = Finding(Kind.RECOMPUTATION, [say("found.recomputation")])
         written = [code.place for code in self.run.events(Event.OVERWROTE)]
-        place = written[0] if written else self._locate(found).place
+        place = written[0] if mutated and written else self._locate(found).place
         known = known_mistake(self.task, self.trials, ())
         return (known if known and known.messages else found)._replace(location=place)
 
